@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A feature set describes each region, on every level, by a fixed number of finite values. */
+
+#pragma once
+
+#include "base/training.h"
+
+typedef struct {
+  HgmMethod method;
+  guint (*count)(gconstpointer self);
+
+  /* @columns is this set's window on the feature table: a row for each region, all zero. Other
+   * sets' values lie beyond its `n_columns`, so do not write there. */
+  void (*describe)(gconstpointer self, const HgmImage *image, const HgmHierarchy *hierarchy,
+                   HgmWorkspace *workspace, const HgmMatrix *columns);
+
+  /* NULL in a set that learns nothing. Returns a floating value for the method's `load`. */
+  GVariant *(*learn)(gconstpointer self, const HgmCorpus *corpus, const HgmClasses *classes,
+                     const HgmTraining *training, GError **error);
+} HgmFeatureSet;
+
+/* Ends with NULL. */
+extern const HgmFeatureSet *const hgm_feature_sets[];

@@ -1,0 +1,62 @@
+lib_include = include_directories('.')
+public_deps = [dependency('gobject-2.0', version: '>= 2.74')]
+lib_deps = public_deps + [dependency('gio-2.0'), cc.find_library('m')]
+lib_args = ['-DG_LOG_DOMAIN="hgm"']
+
+# Each folder adds to these, and to lib_deps. Kernels are built once for each instruction set.
+lib_sources = []
+kernel_sources = []
+
+subdir('base')
+subdir('image')
+subdir('network')
+subdir('segment')
+subdir('features')
+subdir('classify')
+subdir('track')
+subdir('infer')
+subdir('model')
+subdir('train')
+subdir('render')
+subdir('record')
+
+instruction_sets = {'plain': []}
+if host_machine.cpu_family() == 'x86_64'
+  avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt']
+  instruction_sets += {
+    'avx2': avx2,
+    'avx512': avx2 + ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl',
+                      '-mprefer-vector-width=512'],
+  }
+endif
+
+kernel_libraries = []
+foreach isa, flags : instruction_sets
+  kernel_libraries += static_library('hgm-kernels-' + isa, kernel_sources,
+    c_args: lib_args + flags + ['-DHGM_KERNEL_ISA=' + isa],
+    dependencies: lib_deps,
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach
+
+libhgm = both_libraries('hgm-1.0', lib_sources,
+  c_args: lib_args,
+  dependencies: lib_deps,
+  link_whole: kernel_libraries,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+
+hgm_dep = declare_dependency(
+  link_with: libhgm.get_shared_lib(),
+  include_directories: lib_include,
+  dependencies: public_deps,
+)
+
+# Gives the hidden functions too.
+hgm_static_dep = declare_dependency(
+  link_with: libhgm.get_static_lib(),
+  include_directories: lib_include,
+  dependencies: lib_deps,
+)

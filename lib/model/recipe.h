@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A recipe is a key file that names a method for each stage, and its parameters. Immutable. */
+
+#pragma once
+
+#include "hgm/classes.h"
+
+typedef struct _HgmRecipe HgmRecipe;
+
+/* @name is a built-in recipe or a path. */
+HGM_API HgmRecipe *hgm_recipe_open(const char *name, GError **error);
+HgmRecipe *hgm_recipe_parse(const char *text, gsize length, GError **error);
+HGM_API HgmRecipe *hgm_recipe_ref(HgmRecipe *recipe);
+HGM_API void hgm_recipe_unref(HgmRecipe *recipe);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmRecipe, hgm_recipe_unref)
+
+/* The names of the built-in recipes, sorted. */
+HGM_API GStrv hgm_recipe_list(void);
+
+/* The recipe with every default written out, as a model keeps it. */
+HGM_API const char *hgm_recipe_text(const HgmRecipe *recipe);
+
+/* In pixels. */
+HGM_API guint hgm_recipe_analysis_size(const HgmRecipe *recipe);
+
+/* The classes that it fixes, or NULL if it takes those of the datasets. */
+HGM_API HgmClasses *hgm_recipe_classes(const HgmRecipe *recipe);

@@ -1,0 +1,295 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "network/augment.h"
+
+/* A dataset is drawn from in proportion to its pictures, up to this many. */
+#define DATASET_CAP 300
+#define CENTRED_ON_A_CLASS 0.5F
+#define PASTES 2
+#define PASTE_CHANCE 0.35F
+#define PASTE_WIDTH 144
+#define PASTE_HEIGHT 192
+
+/* A point of a picture. */
+typedef struct {
+  guint sample;
+  float x, y;
+} Anchor;
+
+typedef struct {
+  guint first_sample, n_samples;
+  double pixels[HGM_MAX_LABELS], all_pixels;
+  GArray *anchors[HGM_MAX_LABELS]; /* some points that have each label */
+  guint8 labels[HGM_MAX_LABELS];   /* those that occur */
+  guint n_labels;
+} Dataset;
+
+struct _HgmAugmenter {
+  const HgmCorpus *corpus;
+  Dataset *datasets;
+  guint total_weight;
+  guint8 pasted[HGM_UNLABELLED + 1];
+};
+
+/* A label gets anchors by the square root of its area, so small things are not crowded out. */
+static void survey(Dataset *dataset, const HgmSample *sample, guint index) {
+  const guint width = sample->image->width, area = width * sample->image->height;
+  guint counts[HGM_UNLABELLED + 1] = {0}, spacing[HGM_UNLABELLED + 1], wait[HGM_UNLABELLED + 1];
+  for (guint i = 0; i < area; i++)
+    counts[sample->truth[i]]++;
+  for (guint label = 0; label < HGM_MAX_LABELS; label++) {
+    dataset->pixels[label] += counts[label];
+    dataset->all_pixels += counts[label];
+    spacing[label] = 1 + (guint)(8 * sqrtf((float)counts[label]));
+    wait[label] = 1 + spacing[label] / 2;
+  }
+  for (guint i = 0; i < area; i++) {
+    const guint8 label = sample->truth[i];
+    if (label == HGM_UNLABELLED || --wait[label] > 0)
+      continue;
+    wait[label] = spacing[label];
+    if (!dataset->anchors[label]) {
+      dataset->anchors[label] = g_array_new(FALSE, FALSE, sizeof(Anchor));
+      dataset->labels[dataset->n_labels++] = label;
+    }
+    const guint row = i / width;
+    g_array_append_val(dataset->anchors[label], ((Anchor){index, (float)(i % width), (float)row}));
+  }
+}
+
+HgmAugmenter *hgm_augmenter_new(const HgmCorpus *corpus, const guint8 *pasted) {
+  HgmAugmenter *augmenter = g_new0(HgmAugmenter, 1);
+  augmenter->corpus = corpus;
+  augmenter->datasets = g_new0(Dataset, corpus->n_datasets);
+  for (guint c = 0; c < corpus->n_classes; c++)
+    augmenter->pasted[c] = pasted[c];
+  for (guint i = 0; i < corpus->samples->len; i++) {
+    const HgmSample *sample = hgm_corpus_sample(corpus, i);
+    Dataset *dataset = &augmenter->datasets[sample->dataset];
+    if (dataset->n_samples++ == 0)
+      dataset->first_sample = i;
+    augmenter->total_weight += dataset->n_samples <= DATASET_CAP;
+    survey(dataset, sample, i);
+  }
+  return augmenter;
+}
+
+void hgm_augmenter_free(HgmAugmenter *augmenter) {
+  for (guint d = 0; d < augmenter->corpus->n_datasets; d++)
+    for (guint label = 0; label < HGM_MAX_LABELS; label++)
+      g_clear_pointer(&augmenter->datasets[d].anchors[label], g_array_unref);
+  g_free(augmenter->datasets);
+  g_free(augmenter);
+}
+
+float hgm_augmenter_share(const HgmAugmenter *augmenter, guint dataset, guint label) {
+  const Dataset *counts = &augmenter->datasets[dataset];
+  return (float)(counts->pixels[label] / MAX(counts->all_pixels, 1));
+}
+
+static const Dataset *pick_dataset(const HgmAugmenter *augmenter, float pick) {
+  guint rest = MIN((guint)(pick * (float)augmenter->total_weight), augmenter->total_weight - 1);
+  const Dataset *dataset = augmenter->datasets;
+  for (; rest >= MIN(dataset->n_samples, DATASET_CAP); dataset++)
+    rest -= MIN(dataset->n_samples, DATASET_CAP);
+  return dataset;
+}
+
+static Anchor pick_anchor(const Dataset *dataset, guint label, HgmRandom *random) {
+  const GArray *anchors = dataset->anchors[label];
+  return g_array_index(anchors, Anchor, hgm_random_below(random, anchors->len));
+}
+
+/* A factor between 1 / @most and @most. */
+static float jitter(HgmRandom *random, float most) {
+  return powf(most, hgm_random_uniform(random, -1, 1));
+}
+
+typedef struct {
+  int saturation; /* 256 leaves it alone */
+  guint8 curves[3][256];
+} Colouring;
+
+static Colouring random_colouring(float exposure, HgmRandom *random) {
+  Colouring colouring = {.saturation = (int)(256 * jitter(random, 1.6F))};
+  const float gamma = 0.92F * jitter(random, 1.4F), gain = exposure * jitter(random, 1.3F);
+  const float black = hgm_random_uniform(random, -0.02F, 0.05F);
+  for (guint plane = 0; plane < 3; plane++) {
+    const float tint = jitter(random, plane == 1 ? 1.03F : 1.09F);
+    for (guint level = 0; level < 256; level++) {
+      const float value = black + gain * tint * (1 - black) * powf((float)level / 255, gamma);
+      colouring.curves[plane][level] = (guint8)(255 * CLAMP(value, 0, 1) + 0.5F);
+    }
+  }
+  return colouring;
+}
+
+/* A view of a picture: the point at its centre, and the steps that one pixel right and one pixel
+ * down take in the picture. */
+typedef struct {
+  const HgmSample *sample;
+  float x, y, right_x, right_y, down_x, down_y;
+} View;
+
+static View random_view(const HgmSample *sample, float zoom, HgmRandom *random) {
+  const float stretch = jitter(random, 1.1F), tilt = 0.04F * hgm_random_normal(random);
+  const float across = (hgm_random_chance(random, 0.5F) ? stretch : -stretch) / zoom;
+  const float down = 1 / (stretch * zoom);
+  return (View){.sample = sample,
+                .right_x = across * cosf(tilt),
+                .right_y = across * sinf(tilt),
+                .down_x = -down * sinf(tilt),
+                .down_y = down * cosf(tilt)};
+}
+
+/* The four pixels around a point, and its place among them in 1/256 of a pixel. */
+typedef struct {
+  int first, width, right, down;
+} Footprint;
+
+static inline Footprint footprint(const HgmImage *image, int x, int y) {
+  const int width = (int)image->width;
+  x = CLAMP(x, 0, (width - 1) * 256 - 1);
+  y = CLAMP(y, 0, ((int)image->height - 1) * 256 - 1);
+  return (Footprint){(y >> 8) * width + (x >> 8), width, x & 255, y & 255};
+}
+
+static inline int blend(Footprint f, int a, int b, int c, int d) {
+  const int upper = a * (256 - f.right) + b * f.right, lower = c * (256 - f.right) + d * f.right;
+  return (upper * (256 - f.down) + lower * f.down + 32768) >> 16;
+}
+
+/* How much of the footprint has a label that @marked marks, out of 256. */
+static inline int coverage(Footprint f, const guint8 *truth, const guint8 *marked) {
+  const guint8 *t = truth + f.first;
+  return blend(f, 256 * marked[t[0]], 256 * marked[t[1]], 256 * marked[t[f.width]],
+               256 * marked[t[f.width + 1]]);
+}
+
+static inline void paint(Footprint f, const HgmImage *image, const Colouring *colouring,
+                         int opacity, guint8 *const to[3], gsize at) {
+  int colour[3];
+  for (guint plane = 0; plane < 3; plane++) {
+    const guint8 *p = image->planes[plane] + f.first;
+    colour[plane] = blend(f, p[0], p[1], p[f.width], p[f.width + 1]);
+  }
+  const int grey = (colour[0] + 2 * colour[1] + colour[2]) / 4;
+  for (guint plane = 0; plane < 3; plane++) {
+    const int level = grey + (((colour[plane] - grey) * colouring->saturation + 128) >> 8);
+    const int value = colouring->curves[plane][CLAMP(level, 0, 255)];
+    to[plane][at] =
+        (guint8)(opacity == 256 ? value : (value * opacity + to[plane][at] * (256 - opacity)) >> 8);
+  }
+}
+
+/* The mean green of the lower half, where the things that we paste stand. */
+static float brightness(const HgmImage *image) {
+  const guint area = image->width * image->height;
+  guint sum = 0, count = 0;
+  for (guint i = area / 2; i < area; i += 61, count++)
+    sum += image->planes[1][i];
+  return 10 + (float)sum / (float)MAX(count, 1);
+}
+
+/* Draws @width x @height pixels of @view, centred on @centre_x, @centre_y of @to: all of them, or
+ * those whose label @only marks. */
+static void draw(const View *view, const Colouring *colouring, const guint8 *only, int centre_x,
+                 int centre_y, int width, int height, const HgmSample *to) {
+  const HgmImage copy = *view->sample->image, *image = &copy; /* which no pixel can alias */
+  const HgmImage canvas = *to->image;
+  const int left = MAX(centre_x - width / 2, 0), top = MAX(centre_y - height / 2, 0);
+  const int right = MIN(centre_x + (width + 1) / 2, (int)to->image->width);
+  const int bottom = MIN(centre_y + (height + 1) / 2, (int)to->image->height);
+  for (int row = top; row < bottom; row++)
+    for (int column = left; column < right; column++) {
+      const float dx = (float)(column - centre_x), dy = (float)(row - centre_y);
+      const int x = (int)(256 * (view->x + dx * view->right_x + dy * view->down_x));
+      const int y = (int)(256 * (view->y + dx * view->right_y + dy * view->down_y));
+      const guint nearest_x = (guint)((x + 128) >> 8), nearest_y = (guint)((y + 128) >> 8);
+      const gboolean inside = nearest_x < image->width && nearest_y < image->height;
+      if (only && !inside)
+        continue;
+      const guint8 label =
+          inside ? view->sample->truth[nearest_y * image->width + nearest_x] : HGM_UNLABELLED;
+      const Footprint f = footprint(image, x, y);
+      const int opacity = only ? coverage(f, view->sample->truth, only) : 256;
+      const gsize at = (gsize)row * canvas.width + (gsize)column;
+      if (opacity > 0)
+        paint(f, image, colouring, opacity, canvas.planes, at);
+      if (!only || only[label])
+        to->truth[at] = label;
+    }
+}
+
+/* A thing keeps roughly its height in the picture, so that people do not float in the sky. */
+static void paste(const HgmAugmenter *augmenter, const HgmCrop *crop, HgmRandom *random) {
+  guint8 labels[HGM_MAX_CLASSES];
+  guint n_labels = 0;
+  const Dataset *dataset = NULL;
+  for (guint tries = 0; tries < 4 && n_labels == 0; tries++) {
+    dataset = pick_dataset(augmenter, hgm_random_uniform(random, 0, 1));
+    for (guint i = 0; i < dataset->n_labels; i++)
+      if (augmenter->pasted[dataset->labels[i]])
+        labels[n_labels++] = dataset->labels[i];
+  }
+  if (n_labels == 0)
+    return;
+
+  const Anchor anchor = pick_anchor(dataset, labels[hgm_random_below(random, n_labels)], random);
+  const HgmSample *donor = hgm_corpus_sample(augmenter->corpus, anchor.sample);
+  View view = random_view(donor, 1.35F * jitter(random, 1.7F), random);
+  view.x = anchor.x;
+  view.y = anchor.y;
+  const HgmImage *image = crop->sample.image;
+  const Colouring colouring =
+      random_colouring(powf(brightness(image) / brightness(donor->image), 0.8F), random);
+  const float height =
+      anchor.y / (float)donor->image->height + hgm_random_uniform(random, -0.05F, 0.25F);
+  const float row = (height - crop->top) / (crop->bottom - crop->top) * (float)image->height;
+  draw(&view, &colouring, augmenter->pasted, (int)hgm_random_below(random, image->width), (int)row,
+       PASTE_WIDTH, PASTE_HEIGHT, &crop->sample);
+}
+
+/* The nearest centre to @wanted that keeps a view of half-extent @reach inside @length, or else
+ * keeps @length inside the view. */
+static float keep_inside(float wanted, float reach, float length) {
+  return CLAMP(wanted, MIN(reach, length - reach), MAX(reach, length - reach));
+}
+
+HgmCrop hgm_augmenter_crop(const HgmAugmenter *augmenter, float pick, guint width, guint height,
+                           HgmRandom *random) {
+  const Dataset *dataset = pick_dataset(augmenter, pick);
+  const gboolean centred = dataset->n_labels > 0 && hgm_random_chance(random, CENTRED_ON_A_CLASS);
+  Anchor anchor = {.sample = dataset->first_sample + hgm_random_below(random, dataset->n_samples)};
+  if (centred)
+    anchor =
+        pick_anchor(dataset, dataset->labels[hgm_random_below(random, dataset->n_labels)], random);
+  const HgmSample *sample = hgm_corpus_sample(augmenter->corpus, anchor.sample);
+  const float full_width = (float)sample->image->width, full_height = (float)sample->image->height;
+
+  View view = random_view(sample, 1.1F * jitter(random, 1.55F), random);
+  const float reach_x = fabsf(view.right_x) * (float)width / 2;
+  const float reach_y = view.down_y * (float)height / 2;
+  const float x = centred ? anchor.x + reach_x * hgm_random_uniform(random, -0.8F, 0.8F)
+                          : full_width * hgm_random_uniform(random, 0.1F, 0.9F);
+  const float y = centred ? anchor.y + reach_y * hgm_random_uniform(random, -0.8F, 0.8F)
+                          : full_height * hgm_random_uniform(random, 0.1F, 0.9F);
+  view.x = keep_inside(x, reach_x, full_width);
+  view.y = keep_inside(y, reach_y, full_height);
+
+  /* Cameras are not all held level, so the height is only a hint. */
+  const float pitch = 0.08F * hgm_random_normal(random);
+  HgmCrop crop = {
+      .sample = {hgm_image_new(width, height), g_malloc((gsize)width * height), sample->dataset},
+      .top = (view.y - reach_y) / full_height,
+      .bottom = (view.y + reach_y) / full_height};
+  const Colouring colouring = random_colouring(1, random);
+  draw(&view, &colouring, NULL, (int)width / 2, (int)height / 2, (int)width, (int)height,
+       &crop.sample);
+  for (guint i = 0; i < PASTES; i++)
+    if (hgm_random_chance(random, PASTE_CHANCE))
+      paste(augmenter, &crop, random);
+  crop.top += pitch;
+  crop.bottom += pitch;
+  return crop;
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Trains a network from scratch on augmented crops. A step depends only on the seed and its own
+ * number, so a run that is resumed, or has other threads, ends with the same weights. */
+
+#pragma once
+
+#include "network/augment.h"
+#include "network/backprop.h"
+#include "network/optimiser.h"
+
+/* Crops are normalised in groups of this many, and a group is one thread's work. */
+#define HGM_LEARNER_GROUP 4
+
+typedef struct {
+  guint steps;
+  guint groups; /* in a batch */
+  guint crop_width, crop_height;
+  float rate, decay;
+} HgmSchedule;
+
+typedef struct _HgmLearner HgmLearner;
+
+/* The arguments must outlive the learner. */
+HgmLearner *hgm_learner_new(const HgmTopology *topology, const HgmSchedule *schedule,
+                            const HgmCorpus *corpus, const HgmAugmenter *augmenter, guint64 seed);
+void hgm_learner_free(HgmLearner *learner);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmLearner, hgm_learner_free)
+
+/* Takes the optimiser's next step, and returns the loss before it. */
+double hgm_learner_step(HgmLearner *learner, HgmOptimiser *optimiser, guint n_threads);
+
+/* Runs the network forwards on the @index-th group of crops. The result lasts until the learner is
+ * next used. */
+const HgmBackprop *hgm_learner_probe(HgmLearner *learner, const float *parameters, guint index);

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The loss of a pixel with label l, where the network says p, is
+ *
+ *     -w(l) log sum_c a(l, c) p(c).
+ *
+ * a is 1 for the classes of the label's set and 0 for the rest, except that a class which the
+ * pixel's dataset never labels gets a little: a facade set paints `building` over the pole in front
+ * of it. w favours the labels that are rare in their dataset. */
+
+#pragma once
+
+#include "base/corpus.h"
+
+typedef struct {
+  guint n_classes;
+  float weights[HGM_MAX_LABELS];
+  float allowed[HGM_MAX_LABELS][HGM_MAX_CLASSES];
+} HgmLoss;
+
+/* The loss for a dataset in which each label has its share of @shares. */
+void hgm_loss_init(HgmLoss *loss, const HgmCorpus *corpus, const float *shares);
+
+/* The mean loss over @sample of @logits, which has @channels values for each cell of @scale x
+ * @scale pixels. Writes its gradient to @d_logits. */
+double hgm_loss_evaluate(const HgmLoss *loss, const HgmSample *sample, guint scale, guint channels,
+                         const float *logits, float *d_logits);

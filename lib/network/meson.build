@@ -1,0 +1,18 @@
+onednn = cc.find_library('dnnl', has_headers: 'dnnl.h', required: get_option('onednn'))
+if not onednn.found()
+  subdir_done()
+endif
+
+lib_deps += [onednn, dependency('openmp')]
+lib_args += '-DHGM_HAVE_ONEDNN'
+lib_sources += files(
+  'augment.c',
+  'backprop.c',
+  'convolution.c',
+  'input.c',
+  'learner.c',
+  'loss.c',
+  'optimiser.c',
+  'topology.c',
+)
+kernel_sources += files('tensor-kernels.c')

@@ -1,0 +1,148 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "network/tensor-kernels.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/vector.h"
+#include "network/input.h"
+#include "network/topology.h"
+
+/* Two neighbouring bytes, moved as one. */
+typedef guint16 Pair __attribute__((aligned(1), may_alias));
+
+static void pack_row(const HgmImage *image, guint y, guint8 height, guint8 *cells) {
+  const gsize width = image->width, start = y * width;
+  const guint8 *restrict red = image->planes[0] + start, *restrict green = image->planes[1] + start,
+                         *restrict blue = image->planes[2] + start;
+  Pair *restrict out = (Pair *)cells;
+#pragma omp simd
+  for (gsize x = 0; x < width / 2; x++) {
+    const guint16 upper = ((const Pair *)green)[x], lower = ((const Pair *)(green + width))[x];
+    const int a = upper & 255, b = upper >> 8, c = lower & 255, d = lower >> 8;
+    const int across = MIN(2 * abs(a + c - b - d), 255), down = MIN(2 * abs(a + b - c - d), 255);
+    out[8 * x + 0] = ((const Pair *)red)[x];
+    out[8 * x + 1] = ((const Pair *)(red + width))[x];
+    out[8 * x + 2] = upper;
+    out[8 * x + 3] = lower;
+    out[8 * x + 4] = ((const Pair *)blue)[x];
+    out[8 * x + 5] = ((const Pair *)(blue + width))[x];
+    out[8 * x + 6] = (guint16)(across | down << 8);
+    out[8 * x + 7] = (guint16)(height | 128 << 8);
+  }
+}
+
+static void moments(const float *a, const float *b, gsize n, guint channels, float *sum,
+                    float *dot) {
+  /* Summing a block at a time keeps the partial sums in registers, and their rounding small. */
+  enum {
+    BLOCK = 64
+  };
+  memset(sum, 0, channels * sizeof(float));
+  memset(dot, 0, channels * sizeof(float));
+  for (gsize start = 0; start < n; start += BLOCK)
+    for (guint c = 0; c < channels; c += HGM_LANES) {
+      HgmFloats block_sum = {0}, block_dot = {0};
+      for (gsize i = start; i < MIN(start + BLOCK, n); i++) {
+        const HgmFloats value = hgm_load(a + i * channels + c);
+        block_sum += value;
+        block_dot += value * hgm_load(b + i * channels + c);
+      }
+      hgm_store(sum + c, hgm_load(sum + c) + block_sum);
+      hgm_store(dot + c, hgm_load(dot + c) + block_dot);
+    }
+}
+
+static void activate(const float *x, const float *scale, const float *shift, const float *other,
+                     float floor, gsize n, guint channels, float *y) {
+  for (gsize i = 0; i < n * channels; i += channels)
+    for (guint c = 0; c < channels; c += HGM_LANES) {
+      HgmFloats value = hgm_load(x + i + c) * hgm_load(scale + c) + hgm_load(shift + c);
+      if (other)
+        value += hgm_load(other + i + c);
+      hgm_store(y + i + c, hgm_where(value > floor, value));
+    }
+}
+
+static void gate(const float *y, gsize n_values, float *gradient) {
+  for (gsize i = 0; i < n_values; i += HGM_LANES)
+    hgm_store(gradient + i, hgm_where(hgm_load(y + i) > 0, hgm_load(gradient + i)));
+}
+
+static void combine(const float *a, const float *g, const float *b, const float *x, const float *c,
+                    gsize n, guint channels, float *y) {
+  for (gsize i = 0; i < n * channels; i += channels)
+    for (guint k = 0; k < channels; k += HGM_LANES)
+      hgm_store(y + i + k, hgm_load(a + k) * hgm_load(g + i + k) +
+                               hgm_load(b + k) * hgm_load(x + i + k) + hgm_load(c + k));
+}
+
+static void accumulate(const float *x, gsize n_values, float *sum) {
+  for (gsize i = 0; i < n_values; i += HGM_LANES)
+    hgm_store(sum + i, hgm_load(sum + i) + hgm_load(x + i));
+}
+
+/* A fine cell takes 3/4 of the coarse cell that it lies in and 1/4 of this one, along each axis. */
+static inline gsize second_nearest(guint fine, guint n_coarse) {
+  return fine % 2 ? MIN(fine / 2 + 1, n_coarse - 1) : MAX(fine / 2, 1) - 1;
+}
+
+typedef struct {
+  gsize near, beside, above, diagonal;
+} Corners;
+
+static inline Corners corners(guint x, guint y, guint columns, guint rows, guint channels) {
+  const gsize x0 = x / 2, x1 = second_nearest(x, columns), y0 = y / 2, y1 = second_nearest(y, rows);
+  return (Corners){(y0 * columns + x0) * channels, (y0 * columns + x1) * channels,
+                   (y1 * columns + x0) * channels, (y1 * columns + x1) * channels};
+}
+
+static void enlarge(const float *coarse, guint columns, guint rows, guint channels, float *fine) {
+  for (guint y = 0; y < 2 * rows; y++)
+    for (guint x = 0; x < 2 * columns; x++, fine += channels) {
+      const Corners at = corners(x, y, columns, rows, channels);
+      for (guint c = 0; c < channels; c += HGM_LANES) {
+        const float *from = coarse + c;
+        hgm_store(fine + c, (9 * hgm_load(from + at.near) + hgm_load(from + at.diagonal) +
+                             3 * (hgm_load(from + at.beside) + hgm_load(from + at.above))) /
+                                16);
+      }
+    }
+}
+
+static void shrink(const float *fine, guint columns, guint rows, guint channels, float *coarse) {
+  for (guint y = 0; y < 2 * rows; y++)
+    for (guint x = 0; x < 2 * columns; x++, fine += channels) {
+      const Corners at = corners(x, y, columns, rows, channels);
+      for (guint c = 0; c < channels; c += HGM_LANES) {
+        const HgmFloats part = hgm_load(fine + c) / 16;
+        float *to = coarse + c;
+        hgm_store(to + at.near, hgm_load(to + at.near) + 9 * part);
+        hgm_store(to + at.beside, hgm_load(to + at.beside) + 3 * part);
+        hgm_store(to + at.above, hgm_load(to + at.above) + 3 * part);
+        hgm_store(to + at.diagonal, hgm_load(to + at.diagonal) + part);
+      }
+    }
+}
+
+static void enlarge_bytes(const guint8 *restrict coarse, guint columns, guint rows, guint channels,
+                          guint8 *restrict fine) {
+  for (guint y = 0; y < 2 * rows; y++)
+    for (guint x = 0; x < 2 * columns; x++, fine += channels) {
+      const Corners at = corners(x, y, columns, rows, channels);
+      for (gsize block = 0; block < channels; block += 16) {
+        const guint8 *from = coarse + block;
+#pragma omp simd simdlen(16)
+        for (gsize c = 0; c < 16; c++)
+          fine[block + c] =
+              (guint8)((guint16)(9 * from[at.near + c] + from[at.diagonal + c] +
+                                 3 * (from[at.beside + c] + from[at.above + c]) + 8) >>
+                       4);
+      }
+    }
+}
+
+const HgmTensorKernels HGM_KERNELS(hgm_tensor_kernels) = {
+    pack_row, moments, activate, gate, combine, accumulate, enlarge, shrink, enlarge_bytes,
+};

@@ -1,0 +1,7 @@
+lib_tests = [
+]
+
+foreach name : lib_tests
+  test(name, executable('test-' + name, name + '.c', dependencies: support_dep),
+       suite: 'lib', timeout: 300)
+endforeach

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "support/check-main.h"
+
+#include <glib.h>
+
+int main(int argc, char **argv) {
+  g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+  g_autofree char *name = g_path_get_basename(argv[0]);
+  Suite *suite = suite_create(name);
+  TCase *tests = tcase_create(name);
+  tcase_set_timeout(tests, 0); /* Meson has the only time limit */
+  add_tests(tests);
+  suite_add_tcase(suite, tests);
+
+  SRunner *runner = srunner_create(suite);
+  srunner_run_all(runner, CK_ENV);
+  const int n_failed = srunner_ntests_failed(runner);
+  srunner_free(runner);
+  return n_failed > 0;
+}
