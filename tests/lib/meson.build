@@ -1,4 +1,5 @@
 lib_tests = [
+  'analysis',
 ]
 
 foreach name : lib_tests
