@@ -7,6 +7,14 @@ lib_args = ['-DG_LOG_DOMAIN="hgm"']
 lib_sources = []
 kernel_sources = []
 
+# Each name.orc in orc_sources is compiled, and its functions are declared in "name-orc.h".
+lib_deps += dependency('orc-0.4')
+orcc = find_program('orcc')
+orc_options = ['--include', 'glib.h', '--compat', '0.4.33', '-o', '@OUTPUT@', '@INPUT@']
+orc_code = generator(orcc, output: '@BASENAME@-orc.c', arguments: ['--implementation'] + orc_options)
+orc_header = generator(orcc, output: '@BASENAME@-orc.h', arguments: ['--header'] + orc_options)
+orc_sources = []
+
 subdir('base')
 subdir('image')
 subdir('network')
@@ -19,6 +27,8 @@ subdir('model')
 subdir('train')
 subdir('render')
 subdir('record')
+
+lib_sources += [orc_code.process(orc_sources), orc_header.process(orc_sources)]
 
 instruction_sets = {'plain': []}
 if host_machine.cpu_family() == 'x86_64'
