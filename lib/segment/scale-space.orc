@@ -43,12 +43,14 @@ shrul across, across, 6
 addl squares, squares, across
 
 
+# Adding 2^23 leaves the nearest whole number in the low bits of a float.
 .function hgm_orc_square_root
 .dest 2 roots guint16
 .source 4 squares guint32
 .temp 4 value
+.const 4 rounder 0x4b000000
 
 convlf value, squares
 sqrtf value, value
-convfl value, value
+addf value, value, rounder
 convlw roots, value
