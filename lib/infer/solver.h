@@ -19,6 +19,7 @@ typedef struct {
 } HgmSolution;
 
 /* Fills @labels, one for each node. The same energy always gives the same labels. Fails, naming a
- * solver that fits, if this one cannot minimise such an energy. */
+ * solver that fits, if this one cannot minimise such an energy. It takes scratch memory, and leaves
+ * the rewinding of @workspace to the caller. */
 gboolean hgm_solve(const HgmSolver *solver, const HgmEnergy *energy, HgmWorkspace *workspace,
                    guint8 *labels, HgmSolution *solution, GError **error);

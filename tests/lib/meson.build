@@ -1,5 +1,6 @@
 lib_tests = [
   'analysis',
+  'solvers',
 ]
 
 foreach name : lib_tests

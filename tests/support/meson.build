@@ -1,6 +1,7 @@
 support_include = include_directories('..')
 support_sources = files(
   'check-main.c',
+  'energies.c',
 )
 support_dep = declare_dependency(
   link_with: static_library('support', support_sources,

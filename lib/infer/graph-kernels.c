@@ -1,0 +1,251 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A min-sum message along an arc is
+ *
+ *     message[y] = min_x (h[x] + weight * table[x][y]) - min_x h[x],
+ *
+ * where h is the sender's belief without the message that came the other way. */
+
+#include "infer/graph-kernels.h"
+
+#include <math.h>
+
+#include "base/vector.h"
+#include "hgm/classes.h"
+
+#define MAX_STRIDE HGM_MAX_CLASSES
+#define COMMON_STRIDE 16
+
+/* For functions that are compiled again with COMMON_STRIDE as a constant. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
+/* A message counts as new once it moves by this share of what its edge can cost. */
+#define NEWS (1.0F / 32)
+
+static inline HgmFloats splat(float value) {
+  return value - (HgmFloats){0};
+}
+
+static inline HgmFloats lesser(HgmFloats a, HgmFloats b) {
+  HgmFloats result;
+  for (guint lane = 0; lane < HGM_LANES; lane++)
+    result[lane] = a[lane] < b[lane] ? a[lane] : b[lane];
+  return result;
+}
+
+/* The smallest lane, in every lane. */
+static inline HgmFloats spread_least(HgmFloats v) {
+#if HGM_LANES == 16
+  v = lesser(v,
+             __builtin_shufflevector(v, v, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7));
+  v = lesser(v,
+             __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11));
+  v = lesser(v,
+             __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13));
+  return lesser(
+      v, __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14));
+#elif HGM_LANES == 8
+  v = lesser(v, __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3));
+  v = lesser(v, __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5));
+  return lesser(v, __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6));
+#else
+  v = lesser(v, __builtin_shufflevector(v, v, 2, 3, 0, 1));
+  return lesser(v, __builtin_shufflevector(v, v, 1, 0, 3, 2));
+#endif
+}
+
+static inline HgmFloats choose(HgmInts mask, HgmFloats yes, HgmFloats no) {
+  return (HgmFloats)((mask & (HgmInts)yes) | (~mask & (HgmInts)no));
+}
+
+/* The labels that the lanes hold when a vector starts at @first. */
+static inline HgmFloats lane_labels(guint first) {
+  static const float lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return hgm_load(lanes) + (float)first;
+}
+
+SPECIALISED HgmFloats least_of(const float *row, guint stride) {
+  HgmFloats least = hgm_load(row);
+  for (guint i = HGM_LANES; i < stride; i += HGM_LANES)
+    least = lesser(least, hgm_load(row + i));
+  return spread_least(least);
+}
+
+/* The first label that costs @cost, in every lane. */
+SPECIALISED HgmFloats first_label_at(const float *row, HgmFloats cost, guint stride) {
+  HgmFloats first = splat(MAX_STRIDE);
+  for (guint i = 0; i < stride; i += HGM_LANES)
+    first = lesser(first, choose(hgm_load(row + i) > cost, first, lane_labels(i)));
+  return spread_least(first);
+}
+
+static void copy_padded(const HgmMatrix *unary, float *padded) {
+  const HgmMatrix from = *unary;
+  for (gsize row = 0; row < (gsize)from.n_rows * from.stride; row += from.stride)
+    for (guint i = 0; i < from.stride; i += HGM_LANES)
+      hgm_store(padded + row + i, choose(lane_labels(i) < (float)from.n_columns,
+                                         hgm_load(from.values + row + i), splat(INFINITY)));
+}
+
+SPECIALISED void rank_rows(HgmGraph graph, guint8 *labels, float *margins, guint stride) {
+  for (guint n = 0; n < graph.n_nodes; n++) {
+    const guint node = graph.origin[n];
+    const float *row = graph.unary + (gsize)node * stride;
+    const HgmFloats least = least_of(row, stride), best = first_label_at(row, least, stride);
+    HgmFloats next = splat(INFINITY);
+    for (guint i = 0; i < stride; i += HGM_LANES)
+      next = lesser(next, choose(lane_labels(i) == best, next, hgm_load(row + i)));
+    labels[node] = (guint8)best[0];
+    margins[node] = spread_least(next)[0] - least[0];
+  }
+}
+
+static void rank(const HgmGraph *graph, guint8 *labels, float *margins) {
+  if (graph->stride <= COMMON_STRIDE)
+    rank_rows(*graph, labels, margins, COMMON_STRIDE);
+  else
+    rank_rows(*graph, labels, margins, graph->stride);
+}
+
+SPECIALISED guint condition_node(HgmGraph graph, guint node, const guint8 *labels,
+                                 const float *messages, float *restrict costs, guint stride) {
+  for (guint i = 0; i < stride; i += HGM_LANES)
+    hgm_store(costs + i, hgm_load(hgm_graph_unary(&graph, node) + i));
+  for (gsize a = graph.first_arc[node], end = graph.first_arc[node + 1]; a < end; a++) {
+    const HgmArc *arc = &graph.arcs[a];
+    const guint label = labels[arc->node];
+    const float *row = label == HGM_UNDECIDED
+                           ? messages + a * stride
+                           : hgm_arc_row(&graph, &graph.arcs[arc->reverse], label);
+    const float weight = label == HGM_UNDECIDED ? 1 : arc->weight;
+    for (guint i = 0; i < stride; i += HGM_LANES)
+      hgm_store(costs + i, hgm_load(costs + i) + weight * hgm_load(row + i));
+  }
+  return (guint)first_label_at(costs, least_of(costs, stride), stride)[0];
+}
+
+static guint condition(const HgmGraph *graph, guint node, const guint8 *labels,
+                       const float *messages, float *costs) {
+  return graph->stride <= COMMON_STRIDE
+             ? condition_node(*graph, node, labels, messages, costs, COMMON_STRIDE)
+             : condition_node(*graph, node, labels, messages, costs, graph->stride);
+}
+
+/* What one node knows as it sends. */
+typedef struct {
+  _Alignas(HGM_ALIGNMENT) float costs[MAX_STRIDE];
+  guint8 contenders[MAX_STRIDE]; /* the labels that can show in a message */
+  guint n_contenders;
+} Belief;
+
+SPECIALISED void gather(const HgmGraph *graph, guint node, const float *messages, float reach,
+                        Belief *belief, guint stride) {
+  for (guint i = 0; i < stride; i += HGM_LANES)
+    hgm_store(belief->costs + i, hgm_load(hgm_graph_unary(graph, node) + i));
+  for (gsize a = graph->first_arc[node], end = graph->first_arc[node + 1]; a < end; a++)
+    for (guint i = 0; i < stride; i += HGM_LANES)
+      hgm_store(belief->costs + i,
+                hgm_load(belief->costs + i) + hgm_load(messages + a * stride + i));
+
+  const float limit = least_of(belief->costs, stride)[0] + reach;
+  guint n = 0;
+  for (guint label = 0; label < graph->n_labels; label++) {
+    belief->contenders[n] = (guint8)label;
+    n += !(belief->costs[label] > limit);
+  }
+  belief->n_contenders = n;
+}
+
+/* Fills @message for @arc, which has brought @heard. Returns min_x h[x]. */
+SPECIALISED float compose(const HgmGraph *graph, const HgmArc *arc, const Belief *belief,
+                          float share, const float *heard, float *restrict message, guint stride) {
+  _Alignas(HGM_ALIGNMENT) float h[MAX_STRIDE];
+  for (guint i = 0; i < stride; i += HGM_LANES)
+    hgm_store(h + i, share * hgm_load(belief->costs + i) - hgm_load(heard + i));
+  const HgmFloats least = least_of(h, stride), weight = splat(arc->weight);
+  if (arc->side == HGM_POTTS_SIDE) {
+    for (guint i = 0; i < stride; i += HGM_LANES)
+      hgm_store(message + i, lesser(hgm_load(h + i) - least, weight));
+    return least[0];
+  }
+
+  for (guint i = 0; i < stride; i += HGM_LANES)
+    hgm_store(message + i, splat(INFINITY));
+  const float *table = graph->sides[arc->side].costs;
+  for (guint n = 0; n < belief->n_contenders; n++) {
+    const guint label = belief->contenders[n];
+    const HgmFloats cost = h[label] - least;
+    for (guint i = 0; i < stride; i += HGM_LANES)
+      hgm_store(message + i, lesser(hgm_load(message + i),
+                                    cost + weight * hgm_load(table + label * stride + i)));
+  }
+  return least[0];
+}
+
+/* Overwrites @old with @message. Returns the largest change. */
+SPECIALISED float replace(float *old, const float *message, guint stride) {
+  HgmFloats fall = {0};
+  for (guint i = 0; i < stride; i += HGM_LANES) {
+    const HgmFloats change = hgm_load(message + i) - hgm_load(old + i);
+    fall = lesser(fall, lesser(change, -change));
+    hgm_store(old + i, hgm_load(message + i));
+  }
+  return -spread_least(fall)[0];
+}
+
+SPECIALISED void broadcast_node(HgmGraph graph, guint node, HgmSender *senders, float *messages,
+                                guint stride) {
+  Belief belief;
+  gather(&graph, node, messages, senders[node].reach, &belief, stride);
+  const guint settled = belief.n_contenders == 1 ? belief.contenders[0] : HGM_UNDECIDED;
+  senders[node].stale = FALSE;
+  if (settled != HGM_UNDECIDED && settled == senders[node].settled)
+    return;
+  senders[node].settled = (guint8)settled;
+
+  for (gsize a = graph.first_arc[node], end = graph.first_arc[node + 1]; a < end; a++) {
+    const HgmArc arc = graph.arcs[a];
+    _Alignas(HGM_ALIGNMENT) float message[MAX_STRIDE];
+    compose(&graph, &arc, &belief, 1, messages + a * stride, message, stride);
+    const float change = replace(messages + (gsize)arc.reverse * stride, message, stride);
+    senders[arc.node].stale |= change > NEWS * arc.weight * graph.sides[arc.side].range;
+  }
+}
+
+static void broadcast(const HgmGraph *graph, guint node, HgmSender *senders, float *messages) {
+  if (graph->stride <= COMMON_STRIDE)
+    broadcast_node(*graph, node, senders, messages, COMMON_STRIDE);
+  else
+    broadcast_node(*graph, node, senders, messages, graph->stride);
+}
+
+SPECIALISED double share_node(HgmGraph graph, guint node, gboolean upwards, float share,
+                              float *messages, guint stride) {
+  Belief belief;
+  gather(&graph, node, messages, INFINITY, &belief, stride);
+  double bound = 0, kept = 1;
+  for (gsize a = graph.first_arc[node], end = graph.first_arc[node + 1]; a < end; a++) {
+    const HgmArc arc = graph.arcs[a];
+    if ((arc.node > node) != upwards)
+      continue;
+    bound += compose(&graph, &arc, &belief, share, messages + a * stride,
+                     messages + (gsize)arc.reverse * stride, stride);
+    kept -= share;
+  }
+  return bound + kept * least_of(belief.costs, stride)[0];
+}
+
+static double send_shares(const HgmGraph *graph, guint node, gboolean upwards, float share,
+                          float *messages) {
+  return graph->stride <= COMMON_STRIDE
+             ? share_node(*graph, node, upwards, share, messages, COMMON_STRIDE)
+             : share_node(*graph, node, upwards, share, messages, graph->stride);
+}
+
+const HgmGraphKernels HGM_KERNELS(hgm_graph_kernels) = {
+    .copy_padded = copy_padded,
+    .rank = rank,
+    .condition = condition,
+    .broadcast = broadcast,
+    .send_shares = send_shares,
+};
