@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+
+/* When a frame was taken. */
+
+#pragma once
+
+#include <glib.h>
+
+#define HGM_NO_TIME (-1)
+
+/* Times are in nanoseconds, or HGM_NO_TIME. */
+typedef struct {
+  gint64 time;     /* from the start of the stream */
+  gint64 utc;      /* from 1970 */
+  gboolean reused; /* whether its labels were computed from another frame */
+} HgmMoment;
