@@ -27,6 +27,7 @@ subdir('model')
 subdir('train')
 subdir('render')
 subdir('record')
+subdir('api')
 
 lib_sources += [orc_code.process(orc_sources), orc_header.process(orc_sources)]
 

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The table of elements. */
+
+#include "gst/elements.h"
+
+#include "gst/hgm/register.h"
+
+GST_DEBUG_CATEGORY(gst_hgm_debug);
+
+static const struct {
+  const char *name;
+  GType (*get_type)(void);
+} elements[] = {
+    {NULL, NULL},
+};
+
+gboolean gst_hgm_plugin_init(GstPlugin *plugin) {
+  GST_DEBUG_CATEGORY_INIT(gst_hgm_debug, "hgm", 0, GST_HGM_DESCRIPTION);
+  gboolean registered = TRUE;
+  for (guint i = 0; elements[i].name; i++)
+    registered &=
+        gst_element_register(plugin, elements[i].name, GST_RANK_NONE, elements[i].get_type());
+  return registered;
+}
+
+gboolean gst_hgm_register(void) {
+  return gst_plugin_register_static(GST_VERSION_MAJOR, GST_VERSION_MINOR, "hgm",
+                                    GST_HGM_DESCRIPTION, gst_hgm_plugin_init, HGM_VERSION,
+                                    "MIT/X11", "hgm", "hgm", "hgm");
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What all the elements share: their types, and one debug category. */
+
+#pragma once
+
+#include <gst/gst.h>
+
+#include "hgm/api.h"
+
+GST_DEBUG_CATEGORY_EXTERN(gst_hgm_debug);
+#define GST_CAT_DEFAULT gst_hgm_debug
+
+#define GST_HGM_DESCRIPTION "Labels every pixel of street video"
+#define GST_HGM_AUTHOR "The hgm authors"
+
+HGM_API gboolean gst_hgm_plugin_init(GstPlugin *plugin);
