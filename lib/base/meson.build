@@ -1,9 +1,17 @@
 lib_sources += files(
+  'classes.c',
   'corpus.c',
   'cpu.c',
   'error.c',
+  'hierarchy.c',
   'image.c',
+  'labelling.c',
   'matrix.c',
+  'method.c',
   'parallel.c',
+  'pieces.c',
+  'scene.c',
+  'sealed.c',
+  'training.c',
   'workspace.c',
 )

@@ -14,6 +14,7 @@
 typedef enum {
   HGM_PARAM_UINT,  /* guint[count] */
   HGM_PARAM_FLOAT, /* float[count] */
+  HGM_PARAM_TEXT,  /* char *, as written */
   HGM_PARAM_NAMES, /* GStrv, in lower case, from a comma-separated list */
   HGM_PARAM_GROUP, /* GStrv: `key=value` for each line of the recipe's group called @key */
 } HgmParamType;
@@ -45,6 +46,13 @@ typedef struct {
   /* Frees what `load` made, if it ran, even part of the way. */
   void (*clear)(gpointer self);
 } HgmMethod;
+
+/* A method in a model. */
+typedef struct {
+  const HgmMethod *method;
+  gpointer self;
+  GVariant *learned; /* NULL until it is loaded, and in a method that learns nothing */
+} HgmPart;
 
 /* GVariant has no single-precision type, so floats are stored by their bits, as `au`. */
 #define HGM_FLOATS_TYPE "au"

@@ -33,5 +33,9 @@ typedef struct {
   GVariant *(*learn)(gconstpointer self, const HgmLessons *lessons, const HgmTraining *training);
 } HgmClassifier;
 
+/* The scores of @features under @classifier, a part of a model that has loaded. */
+HgmMatrix *hgm_classify(const HgmPart *classifier, const HgmMatrix *features, guint n_classes,
+                        HgmWorkspace *workspace);
+
 /* Ends with NULL. */
 extern const HgmClassifier *const hgm_classifiers[];

@@ -1,0 +1,9 @@
+lib_sources += files(
+  'classifiers.c',
+  'forest-training.c',
+  'forest.c',
+  'tree.c',
+)
+kernel_sources += files(
+  'forest-kernels.c',
+)

@@ -1,0 +1,4 @@
+lib_sources += files(
+  'feature-sets.c',
+  'summary.c',
+)

@@ -7,3 +7,17 @@ lib_sources += files(
   'trws.c',
 )
 kernel_sources += files('graph-kernels.c')
+lib_sources += files(
+  'boundary.c',
+  'contrast.c',
+  'inferrer.c',
+  'location.c',
+  'objects.c',
+  'parent-table.c',
+  'potentials.c',
+  'structures.c',
+  'tables.c',
+)
+kernel_sources += files(
+  'score-kernels.c',
+)

@@ -14,6 +14,7 @@ typedef enum {
   HGM_ROLE_NEIGHBOURS,   /* alpha; `flat`, `hcrf` and `hmgm` */
   HGM_ROLE_PARENT_POTTS, /* beta; `tree` and `hcrf` */
   HGM_ROLE_PARENT_TABLE, /* beta; `bayes` and `hmgm` */
+  HGM_N_ROLES,
 } HgmRole;
 
 typedef struct {

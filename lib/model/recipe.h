@@ -10,7 +10,10 @@ typedef struct _HgmRecipe HgmRecipe;
 
 /* @name is a built-in recipe or a path. */
 HGM_API HgmRecipe *hgm_recipe_open(const char *name, GError **error);
+
+/* Does not open the `base` model: this is for a recipe that is complete, as in a model file. */
 HgmRecipe *hgm_recipe_parse(const char *text, gsize length, GError **error);
+
 HGM_API HgmRecipe *hgm_recipe_ref(HgmRecipe *recipe);
 HGM_API void hgm_recipe_unref(HgmRecipe *recipe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmRecipe, hgm_recipe_unref)

@@ -6,6 +6,8 @@
 #pragma once
 
 #include "base/scene.h"
+#include "infer/inferrer.h"
+#include "track/tracker.h"
 
 /* @size is the analysis size in pixels; 0 is the model's own. */
 HGM_API HgmScene *hgm_stage_segment(HgmModel *model, const HgmFrame *frame, guint size,
@@ -17,24 +19,8 @@ HGM_API HgmScene *hgm_stage_describe(const HgmScene *scene, HgmWorkspace *worksp
 HGM_API HgmScene *hgm_stage_classify(const HgmScene *scene, HgmWorkspace *workspace,
                                      GError **error);
 
-/* Remembers the last scene's regions. It starts afresh by itself at a cut, and when the model or
- * the geometry changes. After a seek or a flush, free it and make another. */
-typedef struct _HgmTracker HgmTracker;
-
-HGM_API HgmTracker *hgm_tracker_new(void);
-HGM_API void hgm_tracker_free(HgmTracker *tracker);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmTracker, hgm_tracker_free)
-
 HGM_API HgmScene *hgm_stage_track(const HgmScene *scene, HgmTracker *tracker,
                                   HgmWorkspace *workspace, GError **error);
-
-/* Remembers the last scene's beliefs and objects, and uses them only for a scene that is linked to
- * that one. It never needs a reset. */
-typedef struct _HgmInferrer HgmInferrer;
-
-HGM_API HgmInferrer *hgm_inferrer_new(void);
-HGM_API void hgm_inferrer_free(HgmInferrer *inferrer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmInferrer, hgm_inferrer_free)
 
 typedef struct {
   const char *structure, *solver; /* by name; NULL is the model's */

@@ -1,0 +1,5 @@
+lib_sources += files(
+  'matching.c',
+  'motion.c',
+  'tracker.c',
+)

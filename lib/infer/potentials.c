@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "infer/potential.h"
+
+extern const HgmPotential hgm_boundary_potential;
+extern const HgmPotential hgm_contrast_potential;
+extern const HgmPotential hgm_location_potential;
+extern const HgmPotential hgm_parent_contrast_potential;
+extern const HgmPotential hgm_parent_table_potential;
+
+const HgmPotential *const hgm_potentials[] = {
+    &hgm_boundary_potential,        &hgm_contrast_potential,     &hgm_location_potential,
+    &hgm_parent_contrast_potential, &hgm_parent_table_potential, NULL,
+};
