@@ -1,9 +1,17 @@
-lib_deps += cc.find_library('yuv', has_headers: 'libyuv.h')
+lib_deps += [
+  cc.find_library('yuv', has_headers: 'libyuv.h'),
+  dependency('libjpeg'),
+  dependency('libpng'),
+]
 lib_sources += files(
   'analysis.c',
   'blob.c',
+  'exif.c',
+  'jpeg.c',
   'layout.c',
   'orient.c',
+  'picture.c',
+  'png.c',
   'scale.c',
   'tone.c',
 )

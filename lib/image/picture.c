@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "image/picture.h"
+
+#include <string.h>
+
+#include "base/files.h"
+#include "hgm/error.h"
+#include "image/jpeg.h"
+#include "image/layout.h"
+#include "image/png.h"
+
+gboolean hgm_picture_check_size(guint width, guint height, GError **error) {
+  if (MAX(width, height) > HGM_MAX_FRAME_SIDE || (guint64)width * height > HGM_MAX_PICTURE_PIXELS)
+    return hgm_fail(error, HGM_ERROR_LIMIT,
+                    "the picture is %ux%u, and the limits are %u a side and %u megapixels. Scale "
+                    "it down first.",
+                    width, height, HGM_MAX_FRAME_SIDE, HGM_MAX_PICTURE_PIXELS / 1000000);
+  return TRUE;
+}
+
+void hgm_picture_allocate(HgmPicture *picture, HgmFormat format, guint width, guint height) {
+  picture->format = format;
+  picture->width = width;
+  picture->height = height;
+  picture->strides[0] = (gint)(width * hgm_format_layout(format)->components[0].step);
+  picture->planes[0] = g_malloc((gsize)picture->strides[0] * height);
+}
+
+void hgm_picture_free(HgmPicture *picture) {
+  g_free(picture->planes[0]);
+  g_free(picture);
+}
+
+static gboolean decode(const guint8 *data, gsize length, HgmPicture *picture, GError **error) {
+  if (length >= 2 && memcmp(data, "\xff\xd8", 2) == 0)
+    return hgm_jpeg_decode(data, length, picture, error);
+  if (length >= 4 && memcmp(data, "\x89PNG", 4) == 0)
+    return hgm_png_decode(data, length, picture, error);
+  if (length == 0)
+    return hgm_fail(error, HGM_ERROR_INVALID, "the file is empty.");
+  return hgm_fail(error, HGM_ERROR_UNSUPPORTED,
+                  "not a JPEG or PNG picture. Convert it to one of them.");
+}
+
+HgmPicture *hgm_picture_decode(GBytes *bytes, GError **error) {
+  g_autoptr(HgmPicture) picture = g_new0(HgmPicture, 1);
+  if (!decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), picture, error))
+    return NULL;
+  return g_steal_pointer(&picture);
+}
+
+HgmPicture *hgm_picture_read(const char *path, GError **error) {
+  g_autoptr(GBytes) bytes = hgm_file_read(path, HGM_MAX_PICTURE_BYTES, error);
+  if (!bytes)
+    return NULL;
+  HgmPicture *picture = hgm_picture_decode(bytes, error);
+  if (!picture)
+    hgm_blame_file(error, path);
+  return picture;
+}
+
+gboolean hgm_is_picture_name(const char *path) {
+  static const char *const ENDINGS[] = {"jpg",  "jpeg", "jpe", "jfif", "png",  "tif",  "tiff",
+                                        "webp", "bmp",  "jxl", "heic", "heif", "avif", "ppm"};
+  for (guint i = 0; i < G_N_ELEMENTS(ENDINGS); i++)
+    if (hgm_path_has_extension(path, ENDINGS[i]))
+      return TRUE;
+  return FALSE;
+}
