@@ -192,17 +192,22 @@ static gboolean read_recipe(HgmRecipe *recipe, gboolean open_base, GError **erro
          check_methods(recipe, error);
 }
 
-static HgmRecipe *recipe_new(const char *text, gsize length, gboolean open_base, GError **error) {
+static HgmRecipe *recipe_new(const char *text, gsize length, gboolean open_base, guint size,
+                             GError **error) {
   g_autoptr(HgmRecipe) recipe = g_atomic_rc_box_new0(HgmRecipe);
   recipe->file = g_key_file_new();
-  if (!read_key_file(recipe->file, text, length, error) || !read_recipe(recipe, open_base, error))
+  if (!read_key_file(recipe->file, text, length, error))
+    return NULL;
+  if (size)
+    g_key_file_set_uint64(recipe->file, "recipe", "analysis-size", size);
+  if (!read_recipe(recipe, open_base, error))
     return NULL;
   recipe->text = g_key_file_to_data(recipe->file, NULL, NULL);
   return g_steal_pointer(&recipe);
 }
 
 HgmRecipe *hgm_recipe_parse(const char *text, gsize length, GError **error) {
-  return recipe_new(text, length, FALSE, error);
+  return recipe_new(text, length, FALSE, 0, error);
 }
 
 GStrv hgm_recipe_list(void) {
@@ -210,11 +215,15 @@ GStrv hgm_recipe_list(void) {
 }
 
 HgmRecipe *hgm_recipe_open(const char *name, GError **error) {
+  return hgm_recipe_open_at_size(name, 0, error);
+}
+
+HgmRecipe *hgm_recipe_open_at_size(const char *name, guint size, GError **error) {
   g_autoptr(GBytes) bytes = hgm_built_in_open(HGM_BUILT_IN_RECIPE, name, MAX_RECIPE_SIZE, error);
   if (!bytes)
     return NULL;
   HgmRecipe *recipe =
-      recipe_new(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), TRUE, error);
+      recipe_new(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), TRUE, size, error);
   if (!recipe)
     g_prefix_error(error, "%s: ", name);
   return recipe;

@@ -11,6 +11,9 @@ typedef struct _HgmRecipe HgmRecipe;
 /* @name is a built-in recipe or a path. */
 HGM_API HgmRecipe *hgm_recipe_open(const char *name, GError **error);
 
+/* The same with another analysis size, unless @size is 0. */
+HGM_API HgmRecipe *hgm_recipe_open_at_size(const char *name, guint size, GError **error);
+
 /* Does not open the `base` model: this is for a recipe that is complete, as in a model file. */
 HgmRecipe *hgm_recipe_parse(const char *text, gsize length, GError **error);
 

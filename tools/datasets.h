@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The datasets named on the command line. Their problems are gathered, to be listed all at once. */
+
+#pragma once
+
+#include "train/dataset.h"
+
+extern const GOptionEntry dataset_options[]; /* --ignore */
+
+/* Adds the message of @problem, if there is one, to @problems as further lines. Frees it. */
+void gather_problem(GError **problems, GError *problem);
+
+/* The HgmDatasets of those @paths that open. @paths may be NULL. */
+GPtrArray *datasets_open(char **paths, const char *split, GError **problems);
+
+/* Refuses a name given to --ignore that none of @datasets has. */
+gboolean datasets_check_ignored(const GPtrArray *datasets, GError **error);
+
+/* Refuses an @output that is one of their files. */
+gboolean datasets_protect(const GPtrArray *datasets, const char *output, GError **error);
