@@ -5,6 +5,7 @@
 #pragma once
 
 #include <glib.h>
+#include <math.h>
 
 #define HGM_ALIGNMENT 64
 
@@ -35,6 +36,10 @@ static inline guint hgm_argmax(const float *values, guint n) {
   for (guint i = 1; i < n; i++)
     best = values[i] > values[best] ? i : best;
   return best;
+}
+
+static inline float hgm_sigmoid(float log_odds) {
+  return 1 / (1 + expf(-log_odds));
 }
 
 /* Turns @n log-odds into probabilities, in place. */

@@ -17,3 +17,4 @@ lib_sources += files(
   'training.c',
   'workspace.c',
 )
+kernel_sources += files('dense-kernels.c')

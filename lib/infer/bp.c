@@ -72,4 +72,4 @@ static double solve(const HgmGraph *graph, HgmWorkspace *workspace, guint8 *labe
   return -INFINITY;
 }
 
-const HgmSolver hgm_bp = {.name = "bp", .solve = solve};
+const HgmSolver hgm_bp = {.name = "bp", .most = HGM_FORM_PAIRWISE, .solve = solve};

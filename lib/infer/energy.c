@@ -13,6 +13,7 @@ HgmEnergy *hgm_energy_new(void) {
   HgmEnergy *energy = (HgmEnergy *)g_new0(Storage, 1);
   energy->edges = g_array_new(FALSE, FALSE, sizeof(HgmEdge));
   energy->tables = g_ptr_array_new_with_free_func((GDestroyNotify)hgm_matrix_unref);
+  energy->patterns = g_array_new(FALSE, FALSE, sizeof(HgmPattern));
   return energy;
 }
 
@@ -20,6 +21,7 @@ void hgm_energy_free(HgmEnergy *energy) {
   g_aligned_free(energy->unary.values);
   g_array_unref(energy->edges);
   g_ptr_array_unref(energy->tables);
+  g_array_unref(energy->patterns);
   g_free(energy);
 }
 
@@ -40,6 +42,7 @@ void hgm_energy_reset(HgmEnergy *energy, guint n_nodes, guint n_labels) {
   energy->unary = (HgmMatrix){n_nodes, n_labels, stride, values};
   g_array_set_size(energy->edges, 0);
   g_ptr_array_set_size(energy->tables, 0);
+  g_array_set_size(energy->patterns, 0);
 }
 
 guint32 hgm_energy_add_table(HgmEnergy *energy, HgmMatrix *table) {
@@ -65,5 +68,7 @@ double hgm_energy_evaluate(const HgmEnergy *energy, const guint8 *labels) {
     const HgmEdge *edge = &g_array_index(energy->edges, HgmEdge, i);
     sum += edge->weight * table_entry(energy, edge->table, labels[edge->a], labels[edge->b]);
   }
+  for (guint i = 0; i < energy->patterns->len; i++)
+    sum += hgm_pattern_evaluate(&g_array_index(energy->patterns, HgmPattern, i), labels);
   return sum;
 }

@@ -2,13 +2,13 @@
 
 /* An energy over labellings x of a graph:
  *
- *     E(x) = sum_i unary[i][x_i] + sum_edges weight * table[x_a][x_b].
+ *     E(x) = sum_i unary[i][x_i] + sum_edges weight * table[x_a][x_b] + sum_patterns.
  *
  * Yang's equation 4.5 has this form, with regions as nodes, and so do the lattice models. */
 
 #pragma once
 
-#include "base/matrix.h"
+#include "infer/pattern.h"
 
 /* The table that is 0 where the labels agree and 1 where they differ. */
 #define HGM_POTTS G_MAXUINT32
@@ -24,13 +24,14 @@ typedef struct {
   HgmMatrix unary;   /* nodes x labels; finite; the padding is zero */
   GArray *edges;     /* of HgmEdge */
   GPtrArray *tables; /* of HgmMatrix, labels of a x labels of b; finite */
+  GArray *patterns;  /* of HgmPattern */
 } HgmEnergy;
 
 HgmEnergy *hgm_energy_new(void);
 void hgm_energy_free(HgmEnergy *energy);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmEnergy, hgm_energy_free)
 
-/* Makes it zero everywhere, with no edges or tables. Its memory is kept for reuse. */
+/* Makes it zero everywhere, with no edges, tables or patterns. Its memory is kept for reuse. */
 void hgm_energy_reset(HgmEnergy *energy, guint n_nodes, guint n_labels);
 
 /* Keeps a reference to @table, and returns its index. */

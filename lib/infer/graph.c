@@ -166,8 +166,10 @@ static HgmGraph draft_finish(const Draft *draft, const HgmEnergy *energy, HgmWor
   return graph;
 }
 
-HgmGraph hgm_graph_whole(const HgmEnergy *energy, HgmWorkspace *workspace) {
-  const Draft draft = draft_new(energy, workspace);
+HgmGraph hgm_graph_whole(const HgmEnergy *energy, HgmWorkspace *workspace, guint8 *labels) {
+  Draft draft = draft_new(energy, workspace);
+  draft.graph.patterns = energy->patterns;
+  hgm_graph_kernels()->rank(&draft.graph, labels, hgm_scratch(workspace, float, energy->n_nodes));
   return draft_finish(&draft, energy, workspace);
 }
 

@@ -31,13 +31,14 @@ typedef struct {
   guint32 *first_arc; /* those of node i are first_arc[i] to first_arc[i + 1] - 1 */
   HgmArc *arcs;
   HgmSide *sides;
-  guint32 *origin; /* each node's number in the energy */
+  guint32 *origin;        /* each node's number in the energy */
+  const GArray *patterns; /* the energy's; only a whole graph has them */
 } HgmGraph;
 
-/* With every node of @energy. */
-HgmGraph hgm_graph_whole(const HgmEnergy *energy, HgmWorkspace *workspace);
+/* With every node of @energy. It writes the @labels that are cheapest by the unary terms. */
+HgmGraph hgm_graph_whole(const HgmEnergy *energy, HgmWorkspace *workspace, guint8 *labels);
 
-/* Without the nodes whose label is best whatever their neighbours do. It writes their @labels, and
+/* Without the nodes whose label is best whatever their neighbours do. It writes @labels too, and
  * a minimum of the graph completes these to a minimum of @energy. */
 HgmGraph hgm_graph_reduced(const HgmEnergy *energy, HgmWorkspace *workspace, guint8 *labels);
 

@@ -31,4 +31,4 @@ static double solve(const HgmGraph *graph, HgmWorkspace *workspace, guint8 *labe
   return -INFINITY;
 }
 
-const HgmSolver hgm_icm = {.name = "icm", .solve = solve};
+const HgmSolver hgm_icm = {.name = "icm", .most = HGM_FORM_PAIRWISE, .solve = solve};

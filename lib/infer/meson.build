@@ -1,9 +1,16 @@
 lib_sources += files(
   'bp.c',
   'energy.c',
+  'expansion.c',
+  'gibbs.c',
   'graph.c',
   'icm.c',
+  'max-flow.c',
+  'move.c',
+  'pattern.c',
+  'sampler.c',
   'solver.c',
+  'swap.c',
   'trws.c',
 )
 kernel_sources += files('graph-kernels.c')

@@ -67,4 +67,4 @@ static double solve(const HgmGraph *graph, HgmWorkspace *workspace, guint8 *labe
   return bound;
 }
 
-const HgmSolver hgm_trws = {.name = "trws", .solve = solve};
+const HgmSolver hgm_trws = {.name = "trws", .most = HGM_FORM_PAIRWISE, .solve = solve};

@@ -1,5 +1,6 @@
 lib_tests = [
   'analysis',
+  'graph-cuts',
   'solvers',
 ]
 

@@ -5,7 +5,7 @@
 
 #include "hgm/classes.h"
 #include "hgm/error.h"
-#include "infer/graph.h"
+#include "infer/sampler.h"
 #include "support/check-main.h"
 #include "support/energies.h"
 
@@ -129,7 +129,108 @@ START_TEST(trws_bound_is_tight_on_large_forests) {
 }
 END_TEST
 
-static const char *const all_solvers[] = {"icm", "bp", "trws"};
+/* Two units watch nodes 0 to 2, of which the last two share their inputs. */
+static HgmMatrix *add_pattern(HgmEnergy *energy, guint seed) {
+  static const HgmSite sites[] = {{0, 0, 1}, {1, 3, 0.5F}, {2, 3, 0.5F}};
+  HgmRandom random = hgm_random_stream(seed, 1);
+  HgmMatrix *weights = hgm_matrix_new(2, 7);
+  for (guint i = 0; i < 14; i++)
+    hgm_matrix_row(weights, i / 7)[i % 7] = hgm_random_uniform(&random, -2, 2);
+  g_array_append_vals(energy->patterns, &(HgmPattern){weights, sites, 3, 1.5F}, 1);
+  return weights;
+}
+
+START_TEST(a_pattern_costs_its_closed_form) {
+  g_autoptr(HgmEnergy) energy = hgm_energy_new();
+  hgm_energy_reset(energy, 3, 3);
+  g_autoptr(HgmMatrix) weights = add_pattern(energy, 0);
+  double expected = 0;
+  for (guint unit = 0; unit < 2; unit++) {
+    const float *w = hgm_matrix_row(weights, unit);
+    expected -= log(1 + exp(1.5 * (w[2] + (w[3] + w[4]) / 2 + w[6])));
+  }
+  ck_assert_double_eq_tol(hgm_energy_evaluate(energy, (guint8[]){2, 0, 1}), expected, ROUNDING);
+}
+END_TEST
+
+/* Of an energy with 5 nodes and 3 labels. */
+static void exact_marginals(const HgmEnergy *energy, double marginals[5][3]) {
+  guint8 labels[5] = {0};
+  double total = 0, sums[5][3] = {0};
+  do {
+    const double chance = exp(-hgm_energy_evaluate(energy, labels));
+    total += chance;
+    for (guint node = 0; node < 5; node++)
+      sums[node][labels[node]] += chance;
+  } while (next_labelling(labels, 5, 3));
+  for (guint i = 0; i < 15; i++)
+    marginals[i / 3][i % 3] = sums[i / 3][i % 3] / total;
+}
+
+START_TEST(sampling_converges_to_the_exact_marginals) {
+  const guint n_sweeps = 20000;
+  g_autoptr(HgmWorkspace) workspace = hgm_workspace_new(1);
+  g_autoptr(HgmEnergy) energy = random_energy((EnergyPlan){5, 3, 2, TABLES_ANY}, _i);
+  g_autoptr(HgmMatrix) weights = _i % 2 ? add_pattern(energy, _i) : NULL;
+  g_autoptr(HgmMatrix) sums = hgm_matrix_new(5, 3);
+  guint8 labels[5];
+  const HgmGraph graph = hgm_graph_whole(energy, workspace, labels);
+  const HgmSampler sampler = hgm_sampler_on(&graph, workspace);
+  HgmRandom random = hgm_random_stream(_i, 2);
+  for (guint sweep = 0; sweep < n_sweeps; sweep++)
+    hgm_sampler_sweep(&sampler, labels, &random, sums->values);
+  double exact[5][3];
+  exact_marginals(energy, exact);
+  for (guint i = 0; i < 15; i++)
+    ck_assert_double_eq_tol(hgm_matrix_row(sums, i / 3)[i % 3] / n_sweeps, exact[i / 3][i % 3],
+                            0.025);
+}
+END_TEST
+
+START_TEST(gibbs_picks_likely_labels) {
+  double lost = 0;
+  for (guint seed = 0; seed < N_SEEDS; seed++) {
+    g_autoptr(HgmEnergy) energy = random_energy((EnergyPlan){5, 3, 2, TABLES_ANY}, seed);
+    g_autoptr(HgmMatrix) weights = add_pattern(energy, seed);
+    guint8 labels[5];
+    double exact[5][3];
+    solve_with("gibbs", energy, labels);
+    exact_marginals(energy, exact);
+    for (guint node = 0; node < 5; node++)
+      lost +=
+          fmax(exact[node][0], fmax(exact[node][1], exact[node][2])) - exact[node][labels[node]];
+  }
+  ck_assert_double_lt(lost / (5 * N_SEEDS), 0.02);
+}
+END_TEST
+
+START_TEST(a_refusal_names_a_solver_that_fits) {
+  static const struct {
+    const char *refuses, *fits;
+    TableKind tables;
+    gboolean pattern;
+  } cases[] = {
+      {"expansion", "swap", TABLES_SEMIMETRIC},
+      {"expansion", "bp", TABLES_ANY},
+      {"swap", "bp", TABLES_ANY},
+      {"bp", "gibbs", TABLES_POTTS, TRUE},
+      {"expansion", "gibbs", TABLES_ANY, TRUE},
+  };
+  g_autoptr(HgmWorkspace) workspace = hgm_workspace_new(1);
+  g_autoptr(HgmEnergy) energy = random_energy((EnergyPlan){5, 3, 2, cases[_i].tables}, 0);
+  g_autoptr(HgmMatrix) weights = cases[_i].pattern ? add_pattern(energy, 0) : NULL;
+  g_autoptr(GError) error = NULL;
+  guint8 labels[5];
+  ck_assert(!hgm_solve(hgm_solver_find(cases[_i].refuses, NULL), energy, workspace, labels,
+                       &(HgmSolution){0}, &error));
+  ck_assert(g_error_matches(error, HGM_ERROR, HGM_ERROR_UNSUPPORTED));
+  g_autofree char *advice = g_strconcat("Use ", cases[_i].fits, NULL);
+  ck_assert_ptr_nonnull(strstr(error->message, advice));
+  solve_with(cases[_i].fits, energy, labels);
+}
+END_TEST
+
+static const char *const all_solvers[] = {"icm", "bp", "trws", "expansion", "swap", "gibbs"};
 
 START_TEST(extreme_sizes_are_solved) {
   static const EnergyPlan plans[] = {{0, 3}, {1, 5}, {6, 1, 4}, {2, HGM_MAX_CLASSES}};
@@ -178,6 +279,10 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, icm_ends_where_no_single_change_helps);
   tcase_add_test(tests, trws_bound_never_exceeds_the_minimum);
   tcase_add_test(tests, trws_bound_is_tight_on_large_forests);
+  tcase_add_test(tests, a_pattern_costs_its_closed_form);
+  tcase_add_loop_test(tests, sampling_converges_to_the_exact_marginals, 0, 8);
+  tcase_add_test(tests, gibbs_picks_likely_labels);
+  tcase_add_loop_test(tests, a_refusal_names_a_solver_that_fits, 0, 5);
   tcase_add_loop_test(tests, extreme_sizes_are_solved, 0, G_N_ELEMENTS(all_solvers));
   tcase_add_loop_test(tests, a_used_workspace_changes_nothing, 0, G_N_ELEMENTS(all_solvers));
   tcase_add_test(tests, an_unknown_name_gets_the_list);
