@@ -1,6 +1,8 @@
 recipes = [
   'adapt',
   'street',
+  'yang2011-meanshift',
+  'yang2011-watershed',
 ]
 
 embedded_files = ''

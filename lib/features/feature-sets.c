@@ -2,9 +2,19 @@
 
 #include "features/feature-set.h"
 
+extern const HgmFeatureSet hgm_basic_features;
+extern const HgmFeatureSet hgm_colour_features;
+extern const HgmFeatureSet hgm_peucker_features;
+extern const HgmFeatureSet hgm_walsh_features;
+extern const HgmFeatureSet hgm_sift_features;
 extern const HgmFeatureSet hgm_summary_features;
 
 const HgmFeatureSet *const hgm_feature_sets[] = {
+    &hgm_basic_features,
+    &hgm_colour_features,
+    &hgm_peucker_features,
+    &hgm_walsh_features,
+    &hgm_sift_features,
     &hgm_summary_features,
     NULL,
 };

@@ -1,4 +1,14 @@
 lib_sources += files(
+  'basic.c',
+  'colour.c',
   'feature-sets.c',
+  'grey.c',
+  'level-runs.c',
+  'moments.c',
+  'peucker.c',
+  'sift.c',
   'summary.c',
+  'walsh.c',
 )
+kernel_sources += files('texture-kernels.c')
+orc_sources += files('pixels.orc')

@@ -2,9 +2,19 @@ lib_tests = [
   'analysis',
   'graph-cuts',
   'solvers',
+  'thesis-features',
+  'thesis-segmenters',
 ]
 
+lib_test_programs = {}
 foreach name : lib_tests
-  test(name, executable('test-' + name, name + '.c', dependencies: support_dep),
-       suite: 'lib', timeout: 300)
+  program = executable('test-' + name, name + '.c', dependencies: support_dep)
+  lib_test_programs += {name: program}
+  test(name, program, suite: 'lib', timeout: 300)
+endforeach
+
+# ORC's C fallback, which runs where it cannot compile for the processor.
+foreach name : ['thesis-features', 'thesis-segmenters']
+  test(name + '-without-orc', lib_test_programs[name],
+       env: {'ORC_CODE': 'backup'}, suite: 'lib', timeout: 300)
 endforeach

@@ -2,6 +2,8 @@ support_include = include_directories('..')
 support_sources = files(
   'check-main.c',
   'energies.c',
+  'images.c',
+  'methods.c',
 )
 support_dep = declare_dependency(
   link_with: static_library('support', support_sources,
