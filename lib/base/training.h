@@ -25,8 +25,9 @@ void hgm_training_report(const HgmTraining *training, const char *task, guint do
 /* A training picture, cut into regions and described. */
 typedef struct {
   const HgmSample *sample;
-  HgmScene *scene;    /* its scores, once it has them, come from a classifier that never saw it */
-  HgmMatrix *targets; /* regions x classes: how many of the region's pixels have the class */
+  HgmScene *scene;    /* with scores; those are cross-validated unless there is a validation set */
+  HgmMatrix *labels;  /* regions x the corpus's labels: how many of the region's pixels have each */
+  HgmMatrix *targets; /* regions x classes: the same, with each set shared out among its classes */
 } HgmExample;
 
 typedef struct {

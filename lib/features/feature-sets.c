@@ -15,6 +15,13 @@ const HgmFeatureSet *const hgm_feature_sets[] = {
     &hgm_peucker_features,
     &hgm_walsh_features,
     &hgm_sift_features,
+extern const HgmFeatureSet hgm_network_features;
+extern const HgmFeatureSet hgm_summary_features;
+
+const HgmFeatureSet *const hgm_feature_sets[] = {
+    #ifdef HGM_HAVE_ONEDNN
+    &hgm_network_features,
+#endif
     &hgm_summary_features,
     NULL,
 };

@@ -12,3 +12,6 @@ lib_sources += files(
 )
 kernel_sources += files('texture-kernels.c')
 orc_sources += files('pixels.orc')
+if onednn.found()
+  lib_sources += files('network.c')
+endif

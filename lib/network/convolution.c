@@ -37,8 +37,11 @@ typedef dnnl_memory_desc_t Layout;
 #endif
 
 typedef struct {
-  Layout *x, *y, *bias;
-  Layout *weights, *any_weights; /* as the caller has them, and as oneDNN likes */
+  Layout *x, *y;           /* as factors */
+  Layout *x_sums, *y_sums; /* as results */
+  Layout *bias;
+  Layout *weights; /* as the caller has them */
+  Layout *any_weights, *any_d_weights; /* as oneDNN likes */
   dnnl_dims_t strides, before, after;
 } Problem;
 
@@ -63,14 +66,14 @@ static dnnl_primitive_desc_t plan(Direction direction, const Problem *p, dnnl_pr
   if (direction == FORWARD)
     must(dnnl_convolution_forward_primitive_desc_create(
         &result, engine(), p->bias ? dnnl_forward_inference : dnnl_forward_training, direct, p->x,
-        p->any_weights, p->bias, p->y, p->strides, NULL, p->before, p->after, attr));
+        p->any_weights, p->bias, p->y_sums, p->strides, NULL, p->before, p->after, attr));
   else if (direction == BACKWARD_DATA)
     must(dnnl_convolution_backward_data_primitive_desc_create(
-        &result, engine(), direct, p->x, p->any_weights, p->y, p->strides, NULL, p->before,
+        &result, engine(), direct, p->x_sums, p->any_weights, p->y, p->strides, NULL, p->before,
         p->after, forward, attr));
   else
     must(dnnl_convolution_backward_weights_primitive_desc_create(
-        &result, engine(), direct, p->x, p->any_weights, NULL, p->y, p->strides, NULL, p->before,
+        &result, engine(), direct, p->x, p->any_d_weights, NULL, p->y, p->strides, NULL, p->before,
         p->after, forward, attr));
   return result;
 }
@@ -107,13 +110,11 @@ static dnnl_primitive_desc_t plan(Direction direction, const Problem *p, dnnl_pr
   if (direction == FORWARD)
     must(dnnl_convolution_forward_desc_init(
         &desc, p->bias ? dnnl_forward_inference : dnnl_forward_training, direct, p->x,
-        p->any_weights, p->bias, p->y, p->strides, p->before, p->after));
+        p->any_weights, p->bias, p->y_sums, p->strides, p->before, p->after));
   else if (direction == BACKWARD_DATA)
-    must(dnnl_convolution_backward_data_desc_init(&desc, direct, p->x, p->any_weights, p->y,
-                                                  p->strides, p->before, p->after));
+    must(dnnl_convolution_backward_data_desc_init(&desc, direct, p->x_sums, p->any_weights, p->y, p->strides, p->before, p->after));
   else
-    must(dnnl_convolution_backward_weights_desc_init(&desc, direct, p->x, p->any_weights, NULL,
-                                                     p->y, p->strides, p->before, p->after));
+    must(dnnl_convolution_backward_weights_desc_init(&desc, direct, p->x, p->any_d_weights, NULL, p->y, p->strides, p->before, p->after));
   dnnl_primitive_desc_t result;
   must(dnnl_primitive_desc_create(&result, &desc, attr, engine(), forward));
   return result;
@@ -151,6 +152,8 @@ struct _HgmConvolution {
   dnnl_stream_t stream;
   int n_threads;
   Pass passes[N_PASSES];
+  Operation round_x, round_y; /* to bfloat16; empty where factors are floats */
+  const void *last_x;
   float *scale, *bias;
 };
 
@@ -158,6 +161,12 @@ static void add_argument(Operation *operation, int role, const Layout *layout, v
   dnnl_exec_arg_t *arg = &operation->args[operation->n_args++];
   arg->arg = role;
   must(dnnl_memory_create(&arg->memory, layout, engine(), data));
+}
+
+static void *data_of(const Operation *operation, int index) {
+  void *data;
+  must(dnnl_memory_get_data_handle(operation->args[index].memory, &data));
+  return data;
 }
 
 static void execute(const HgmConvolution *convolution, const Operation *operation,
@@ -208,40 +217,44 @@ static void prepare_pass(Pass *pass, Direction direction, const Problem *problem
       [BACKWARD_WEIGHTS] = {DNNL_ARG_SRC, DNNL_ARG_DIFF_DST, DNNL_ARG_DIFF_WEIGHTS}};
   const int *role = roles[direction];
   const Layout *own = dnnl_primitive_desc_query_md(desc, dnnl_query_exec_arg_md, role[2]);
-  add_argument(&pass->convolve, role[0], problem->x, DNNL_MEMORY_NONE);
-  add_argument(&pass->convolve, role[1], problem->y, DNNL_MEMORY_NONE);
-  add_argument(&pass->convolve, role[2], own, DNNL_MEMORY_ALLOCATE);
+  for (int i = 0; i < 3; i++)
+    add_argument(&pass->convolve, role[i],
+                 dnnl_primitive_desc_query_md(desc, dnnl_query_exec_arg_md, role[i]),
+                 i < 2 ? DNNL_MEMORY_NONE : DNNL_MEMORY_ALLOCATE);
   finish(&pass->convolve, desc);
-
-  void *own_data;
-  must(dnnl_memory_get_data_handle(pass->convolve.args[2].memory, &own_data));
-  prepare_reorder(&pass->reorder, problem->weights, own, own_data, direction == BACKWARD_WEIGHTS);
+  prepare_reorder(&pass->reorder, problem->weights, own, data_of(&pass->convolve, 2),
+                  direction == BACKWARD_WEIGHTS);
 }
 
-static Problem problem_of(const HgmConvolutionShape *s, gboolean quantised) {
-  const dnnl_data_type_t values = quantised ? dnnl_u8 : dnnl_f32;
-  const dnnl_data_type_t weights = quantised ? dnnl_s8 : dnnl_f32;
+static Problem problem_of(const HgmConvolutionShape *s, dnnl_data_type_t factors) {
+  const gboolean quantised = factors == dnnl_u8;
+  const dnnl_data_type_t sums = quantised ? dnnl_u8 : dnnl_f32;
   const dnnl_dim_t stride = s->stride, before = s->kernel / 2;
-  const dnnl_dim_t after = MAX(before - stride + 1, 0);
+  const dnnl_dim_t rows = (s->rows + stride - 1) / stride;
+  const dnnl_dim_t columns = (s->columns + stride - 1) / stride;
   const dnnl_dims_t x = {s->batch, s->inputs, s->rows, s->columns};
-  const dnnl_dims_t y = {s->batch, s->outputs, s->rows / stride, s->columns / stride};
+  const dnnl_dims_t y = {s->batch, s->outputs, rows, columns};
   const dnnl_dims_t w = {s->outputs, s->inputs, s->kernel, s->kernel};
-  return (Problem){.x = layout_new(4, x, values, dnnl_nhwc),
-                   .y = layout_new(4, y, values, dnnl_nhwc),
-                   .bias = quantised ? layout_new(1, w, dnnl_f32, dnnl_x) : NULL,
-                   .weights = layout_new(4, w, weights, dnnl_ohwi),
-                   .any_weights = layout_new(4, w, weights, dnnl_format_tag_any),
-                   .strides = {stride, stride},
-                   .before = {before, before},
-                   .after = {after, after}};
+  return (Problem){
+      .x = layout_new(4, x, factors, dnnl_nhwc),
+      .y = layout_new(4, y, factors, dnnl_nhwc),
+      .x_sums = layout_new(4, x, sums, dnnl_nhwc),
+      .y_sums = layout_new(4, y, sums, dnnl_nhwc),
+      .bias = quantised ? layout_new(1, w, dnnl_f32, dnnl_x) : NULL,
+      .weights = layout_new(4, w, quantised ? dnnl_s8 : dnnl_f32, dnnl_ohwi),
+      .any_weights = layout_new(4, w, quantised ? dnnl_s8 : factors, dnnl_format_tag_any),
+      .any_d_weights = layout_new(4, w, dnnl_f32, dnnl_format_tag_any),
+      .strides = {stride, stride},
+      .before = {before, before},
+      .after = {MAX((rows - 1) * stride + before + 1 - s->rows, 0),
+                MAX((columns - 1) * stride + before + 1 - s->columns, 0)}};
 }
 
-static void problem_clear(Problem *problem) {
-  layout_free(problem->x);
-  layout_free(problem->y);
-  layout_free(problem->bias);
-  layout_free(problem->weights);
-  layout_free(problem->any_weights);
+static void problem_clear(Problem *p) {
+  Layout *layouts[] = {p->x,    p->y,       p->x_sums,      p->y_sums,
+                       p->bias, p->weights, p->any_weights, p->any_d_weights};
+  for (guint i = 0; i < G_N_ELEMENTS(layouts); i++)
+    layout_free(layouts[i]);
 }
 
 static HgmConvolution *convolution_new(guint n_threads) {
@@ -252,9 +265,19 @@ static HgmConvolution *convolution_new(guint n_threads) {
   return convolution;
 }
 
-HgmConvolution *hgm_convolution_new(const HgmConvolutionShape *shape) {
+static gboolean multiplies_bfloat16(void) {
+  const dnnl_cpu_isa_t needed = dnnl_cpu_isa_avx512_core_bf16;
+  return (dnnl_get_effective_cpu_isa() & needed) == needed;
+}
+
+HgmConvolution *hgm_convolution_new(const HgmConvolutionShape *shape, gboolean exact) {
   HgmConvolution *convolution = convolution_new(1);
-  Problem problem = problem_of(shape, FALSE);
+  const gboolean rounds = !exact && multiplies_bfloat16();
+  Problem problem = problem_of(shape, rounds ? dnnl_bf16 : dnnl_f32);
+  if (rounds) {
+    prepare_reorder(&convolution->round_x, problem.x_sums, problem.x, DNNL_MEMORY_ALLOCATE, FALSE);
+    prepare_reorder(&convolution->round_y, problem.y_sums, problem.y, DNNL_MEMORY_ALLOCATE, FALSE);
+  }
   dnnl_primitive_attr_t attr = attr_new();
   dnnl_primitive_desc_t descs[N_PASSES] = {NULL};
   for (Direction direction = FORWARD; direction < N_PASSES; direction++) {
@@ -283,7 +306,7 @@ HgmConvolution *hgm_convolution_new_quantised(const HgmConvolutionShape *shape,
   must(dnnl_primitive_attr_set_post_ops(attr, steps));
   set_scales(attr, shape->outputs, convolution->scale, convolution->bias);
 
-  Problem problem = problem_of(shape, TRUE);
+  Problem problem = problem_of(shape, dnnl_u8);
   dnnl_primitive_desc_t desc = plan(FORWARD, &problem, attr, NULL);
   Pass *pass = &convolution->passes[FORWARD];
   prepare_pass(pass, FORWARD, &problem, desc);
@@ -309,26 +332,37 @@ void hgm_convolution_free(HgmConvolution *convolution) {
     operation_clear(&convolution->passes[direction].reorder);
     operation_clear(&convolution->passes[direction].convolve);
   }
+  operation_clear(&convolution->round_x);
+  operation_clear(&convolution->round_y);
   dnnl_stream_destroy(convolution->stream);
   g_free(convolution->scale);
   g_free(convolution->bias);
   g_free(convolution);
 }
 
+static const void *rounded(const HgmConvolution *convolution, const Operation *round,
+                           const float *values) {
+  if (!round->primitive)
+    return values;
+  execute(convolution, round, values, NULL);
+  return data_of(round, 1);
+}
+
 void hgm_convolution_forward(HgmConvolution *convolution, const float *weights, const float *x,
                              float *y) {
   execute(convolution, &convolution->passes[FORWARD].reorder, weights, NULL);
-  execute(convolution, &convolution->passes[FORWARD].convolve, x, y);
+  convolution->last_x = rounded(convolution, &convolution->round_x, x);
+  execute(convolution, &convolution->passes[FORWARD].convolve, convolution->last_x, y);
 }
 
-void hgm_convolution_backward(HgmConvolution *convolution, const float *weights, const float *x,
-                              const float *d_y, float *d_weights, float *d_x) {
-  execute(convolution, &convolution->passes[BACKWARD_WEIGHTS].convolve, x, d_y);
+void hgm_convolution_backward(HgmConvolution *convolution, const float *weights, const float *d_y, float *d_weights, float *d_x) {
+  const void *factors = rounded(convolution, &convolution->round_y, d_y);
+  execute(convolution, &convolution->passes[BACKWARD_WEIGHTS].convolve, convolution->last_x, factors);
   execute(convolution, &convolution->passes[BACKWARD_WEIGHTS].reorder, d_weights, NULL);
   if (!d_x)
     return;
   execute(convolution, &convolution->passes[BACKWARD_DATA].reorder, weights, NULL);
-  execute(convolution, &convolution->passes[BACKWARD_DATA].convolve, d_x, d_y);
+  execute(convolution, &convolution->passes[BACKWARD_DATA].convolve, d_x, factors);
 }
 
 void hgm_convolution_run(HgmConvolution *convolution, const guint8 *x, guint8 *y) {

@@ -10,7 +10,7 @@
 #include <glib.h>
 
 typedef struct {
-  guint batch, columns, rows; /* of the source */
+  guint batch, columns, rows; /* of the source; a stride divides them rounding up */
   guint inputs, outputs;
   guint kernel, stride;
 } HgmConvolutionShape;
@@ -20,14 +20,14 @@ typedef struct _HgmConvolution HgmConvolution;
 void hgm_convolution_free(HgmConvolution *convolution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmConvolution, hgm_convolution_free)
 
-/* In floats, on the calling thread, for training. */
-HgmConvolution *hgm_convolution_new(const HgmConvolutionShape *shape);
+/* In floats, on the calling thread, for training. Unless it is @exact, factors are rounded to
+ * bfloat16 on a CPU that multiplies those faster. */
+HgmConvolution *hgm_convolution_new(const HgmConvolutionShape *shape, gboolean exact);
 void hgm_convolution_forward(HgmConvolution *convolution, const float *weights, const float *x,
                              float *y);
 
-/* Writes the gradients @d_weights and, unless it is NULL, @d_x. */
-void hgm_convolution_backward(HgmConvolution *convolution, const float *weights, const float *x,
-                              const float *d_y, float *d_weights, float *d_x);
+/* Writes the gradients @d_weights and, unless it is NULL, @d_x, for the last forward pass. */
+void hgm_convolution_backward(HgmConvolution *convolution, const float *weights, const float *d_y, float *d_weights, float *d_x);
 
 /* In 8 bits: y = clamp(scale * convolve(x) + bias + carry * y, 0, 255), with @scale and @bias for
  * each output. Weights must keep to 7 bits: without VNNI, larger ones saturate the products. */

@@ -12,8 +12,6 @@
 #define HGM_INPUT_SCALE 2
 #define HGM_INPUT_CHANNELS 16
 
-/* Fills @cells, @columns x @rows of them, repeating the edge where they overhang @image. The
- * image's first row lies at height @top and its last at @bottom; a whole picture runs from 0 to 1.
- */
-void hgm_input_pack(const HgmImage *image, float top, float bottom, guint columns, guint rows,
-                    guint8 *cells);
+/* Fills @cells from @image, whose sides are even. The image's first row lies at height @top and its
+ * last at @bottom; a whole picture runs from 0 to 1. */
+void hgm_input_pack(const HgmImage *image, float top, float bottom, guint8 *cells);

@@ -8,7 +8,7 @@
 #include "network/tensor-kernels.h"
 
 #define WARM_UP_STEPS 100
-#define DECAYING_PART 0.6F /* of the steps, over which the rate falls to zero */
+
 
 typedef struct {
   HgmBackprop *backprop;
@@ -44,7 +44,7 @@ HgmLearner *hgm_learner_new(const HgmTopology *topology, const HgmSchedule *sche
   }
   for (guint i = 0; i < schedule->groups; i++) {
     HgmBackprop *backprop =
-        hgm_backprop_new(topology, HGM_LEARNER_GROUP, schedule->crop_width, schedule->crop_height);
+        hgm_backprop_new(topology, HGM_LEARNER_GROUP, schedule->crop_width, schedule->crop_height, FALSE);
     learner->groups[i] =
         (Group){.backprop = backprop,
                 .cells = g_malloc_n(backprop->tensors[0].n_cells, HGM_INPUT_CHANNELS),
@@ -75,8 +75,7 @@ static void run_forwards(const HgmLearner *learner, Group *group, const float *p
     const float pick = ((float)i + hgm_random_uniform(&random, 0, 1)) / HGM_LEARNER_GROUP;
     const HgmCrop crop =
         hgm_augmenter_crop(learner->augmenter, pick, backprop->width, backprop->height, &random);
-    hgm_input_pack(crop.sample.image, crop.top, crop.bottom, backprop->width / HGM_INPUT_SCALE,
-                   backprop->height / HGM_INPUT_SCALE, group->cells + i * input_size);
+    hgm_input_pack(crop.sample.image, crop.top, crop.bottom, group->cells + i * input_size);
     samples[i] = crop.sample;
   }
   const guint8 *restrict cells = group->cells;
@@ -120,7 +119,7 @@ double hgm_learner_step(HgmLearner *learner, HgmOptimiser *optimiser, guint n_th
   }
 
   const float rising = (float)(optimiser->step + 1) / WARM_UP_STEPS;
-  const float falling = (1 - (float)optimiser->step / (float)schedule->steps) / DECAYING_PART;
+  const float falling = (1 - (float)optimiser->step / (float)schedule->steps) / HGM_DECAYING_PART;
   hgm_optimiser_step(optimiser, learner->topology, groups[0].gradient,
                      schedule->rate * MIN(1, MIN(rising, falling)), schedule->decay, n_threads);
   return groups[0].loss / (schedule->groups * HGM_LEARNER_GROUP);

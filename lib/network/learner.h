@@ -12,6 +12,9 @@
 /* Crops are normalised in groups of this many, and a group is one thread's work. */
 #define HGM_LEARNER_GROUP 4
 
+/* The rate is steady at first, and falls to zero over this share of the steps. */
+#define HGM_DECAYING_PART 0.6F
+
 typedef struct {
   guint steps;
   guint groups; /* in a batch */

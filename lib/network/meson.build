@@ -9,10 +9,13 @@ lib_sources += files(
   'augment.c',
   'backprop.c',
   'convolution.c',
+  'course.c',
   'input.c',
   'learner.c',
   'loss.c',
+  'network.c',
   'optimiser.c',
+  'quantise.c',
   'topology.c',
 )
-kernel_sources += files('tensor-kernels.c')
+kernel_sources += files('pooling-kernels.c', 'tensor-kernels.c')

@@ -127,20 +127,23 @@ static void shrink(const float *fine, guint columns, guint rows, guint channels,
 }
 
 static void enlarge_bytes(const guint8 *restrict coarse, guint columns, guint rows, guint channels,
-                          guint8 *restrict fine) {
-  for (guint y = 0; y < 2 * rows; y++)
-    for (guint x = 0; x < 2 * columns; x++, fine += channels) {
-      const Corners at = corners(x, y, columns, rows, channels);
-      for (gsize block = 0; block < channels; block += 16) {
-        const guint8 *from = coarse + block;
+                          guint16 *restrict line, guint8 *restrict fine) {
+  const gsize cell = channels, length = (columns + 1) / 2 * cell;
+  for (guint y = 0; y < rows; y++) {
+    const guint8 *near = coarse + y / 2 * length;
+    const guint8 *far = coarse + second_nearest(y, (rows + 1) / 2) * length;
+    for (gsize i = 0; i < length; i++)
+      line[cell + i] = (guint16)(3 * near[i] + far[i] + 2);
+    memcpy(line, line + cell, cell * sizeof *line);
+    memcpy(line + length + cell, line + length, cell * sizeof *line);
+    for (gsize x = 0; x < columns; x++, fine += cell) {
+      const guint16 *own = line + (x / 2 + 1) * cell, *beside = line + (x / 2 + x % 2 * 2) * cell;
+      for (gsize block = 0; block < cell; block += 16)
 #pragma omp simd simdlen(16)
         for (gsize c = 0; c < 16; c++)
-          fine[block + c] =
-              (guint8)((guint16)(9 * from[at.near + c] + from[at.diagonal + c] +
-                                 3 * (from[at.beside + c] + from[at.above + c]) + 8) >>
-                       4);
-      }
+          fine[block + c] = (guint8)((guint16)(3 * own[block + c] + beside[block + c]) >> 4);
     }
+  }
 }
 
 const HgmTensorKernels HGM_KERNELS(hgm_tensor_kernels) = {

@@ -31,11 +31,14 @@ typedef struct {
   void (*accumulate)(const float *x, gsize n_values, float *sum);
 
   /* Bilinear doubling of one picture of @columns x @rows cells; its transpose, which adds to
-   * @coarse; and the same doubling in 8 bits. */
+   * @coarse. */
   void (*enlarge)(const float *coarse, guint columns, guint rows, guint channels, float *fine);
   void (*shrink)(const float *fine, guint columns, guint rows, guint channels, float *coarse);
+  
+  /* The same doubling in 8 bits, to @columns x @rows cells, which may be odd numbers. @line has room
+   * for a coarse row and two more cells. */
   void (*enlarge_bytes)(const guint8 *coarse, guint columns, guint rows, guint channels,
-                        guint8 *fine);
+                        guint16 *line, guint8 *fine);
 } HgmTensorKernels;
 
 HGM_DECLARE_KERNELS(HgmTensorKernels, hgm_tensor_kernels)

@@ -6,6 +6,10 @@
 #include "hgm/error.h"
 #include "network/input.h"
 
+/* For each pixel of the picture. The street network needs 3,700 and 17. */
+#define MAX_PRODUCTS 200000
+#define MAX_VALUES 256
+
 guint hgm_topology_find(const HgmTopology *topology, const char *name) {
   for (guint i = 0; i < topology->n_layers; i++)
     if (g_ascii_strcasecmp(topology->layers[i].name, name) == 0)
@@ -67,6 +71,20 @@ static gboolean parse_layer(const HgmTopology *topology, const char *line, HgmLa
          check_other(topology, layer, error);
 }
 
+static gboolean check_cost(const HgmTopology *topology, GError **error) {
+  double products = 0, values = 0;
+  for (guint i = 1; i < topology->n_layers; i++) {
+    const HgmLayer *layer = &topology->layers[i];
+    const double per_pixel = (double)layer->channels / (layer->scale * layer->scale);
+    values += per_pixel;
+    products += per_pixel * hgm_topology_fan_in(topology, i);
+  }
+  return (products <= MAX_PRODUCTS && values <= MAX_VALUES) ||
+         hgm_fail(error, HGM_ERROR_LIMIT,
+                  "a network takes at most %d multiply-adds and %d values for each pixel.",
+                  MAX_PRODUCTS, MAX_VALUES);
+}
+
 gboolean hgm_topology_parse(HgmTopology *topology, const char *const *lines, guint n_classes,
                             GError **error) {
   *topology = (HgmTopology){
@@ -95,5 +113,5 @@ gboolean hgm_topology_parse(HgmTopology *topology, const char *const *lines, gui
                                           .stride = 1,
                                           .channels = hgm_padded(n_classes),
                                           .scale = topology->layers[last].scale};
-  return TRUE;
+  return check_cost(topology, error);
 }

@@ -33,7 +33,7 @@ typedef struct {
    * which turns the recipe's last layer into a log-odds for each class. */
   HgmLayer layers[HGM_NETWORK_MAX_LAYERS];
   guint n_classes;
-  guint coarsest; /* the largest scale; pictures are padded to a multiple of it */
+  guint coarsest; /* the largest scale; training crops are a multiple of it */
 } HgmTopology;
 
 /* Reads @lines, each `name=definition`, and appends the head. */
@@ -47,6 +47,11 @@ guint hgm_topology_find(const HgmTopology *topology, const char *name);
 static inline guint hgm_topology_fan_in(const HgmTopology *topology, guint index) {
   const HgmLayer *layer = &topology->layers[index];
   return layer->kernel * layer->kernel * topology->layers[layer->source].channels;
+}
+
+/* How many of the layer's cells cover @pixels. */
+static inline guint hgm_layer_cells(const HgmLayer *layer, guint pixels) {
+  return (pixels + layer->scale - 1) / layer->scale;
 }
 
 static inline guint hgm_topology_head(const HgmTopology *topology) {

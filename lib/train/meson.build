@@ -11,3 +11,4 @@ lib_sources += files(
   'survey.c',
   'truth.c',
 )
+lib_sources += files('examples.c', 'trainer.c', 'trial.c', 'tuning.c')
