@@ -13,7 +13,7 @@
 
 #define EXIT_USAGE 2
 
-static const Command *const COMMANDS[] = {&eval_command, &info_command, NULL};
+static const Command *const COMMANDS[] = {&train_command, &eval_command, &info_command, NULL};
 
 void note(const char *format, ...) {
   va_list arguments;

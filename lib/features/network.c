@@ -100,8 +100,8 @@ static GVariant *learn(gconstpointer data, const HgmCorpus *corpus, const HgmCla
     return NULL;
   if (self->schedule.crop_width % topology.coarsest ||
       self->schedule.crop_height % topology.coarsest) {
-    g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID, "crop-width and crop-height must be multiples of %u.",
-             topology.coarsest);
+    g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID,
+                "crop-width and crop-height must be multiples of %u.", topology.coarsest);
     return NULL;
   }
   return hgm_network_train(&topology, &self->schedule, corpus, pasted, training, error);

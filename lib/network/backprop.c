@@ -23,7 +23,8 @@ static float *floats_new(gsize n) {
   return g_aligned_alloc0(n, sizeof(float), HGM_ALIGNMENT);
 }
 
-HgmBackprop *hgm_backprop_new(const HgmTopology *topology, guint batch, guint width, guint height, gboolean exact) {
+HgmBackprop *hgm_backprop_new(const HgmTopology *topology, guint batch, guint width, guint height,
+                              gboolean exact) {
   HgmBackprop *backprop = g_new(HgmBackprop, 1);
   *backprop = (HgmBackprop){.topology = topology, .batch = batch, .width = width, .height = height};
   gsize largest = 0;
@@ -42,7 +43,8 @@ HgmBackprop *hgm_backprop_new(const HgmTopology *topology, guint batch, guint wi
     tensor->variance = floats_new(layer->channels);
     tensor->convolution = hgm_convolution_new(
         &(HgmConvolutionShape){batch, width / source->scale, height / source->scale,
-                               source->channels, layer->channels, layer->kernel, layer->stride}, exact);
+                               source->channels, layer->channels, layer->kernel, layer->stride},
+        exact);
   }
   backprop->spare = floats_new(largest);
   return backprop;
@@ -167,8 +169,8 @@ void hgm_backprop_backward(HgmBackprop *backprop, const float *parameters, float
     denormalise(t, layer->channels, i == head, parameters + at.gains, gradient + at.gains,
                 gradient + at.shifts);
     const gboolean adds = source->d_y && begun[layer->source];
-    hgm_convolution_backward(t->convolution, parameters + at.weights, t->x,
-                             gradient + at.weights, adds ? backprop->spare : source->d_y);
+    hgm_convolution_backward(t->convolution, parameters + at.weights, t->x, gradient + at.weights,
+                             adds ? backprop->spare : source->d_y);
     if (adds)
       kernels->accumulate(backprop->spare, tensor_size(backprop, layer->source), source->d_y);
     begun[layer->source] = TRUE;

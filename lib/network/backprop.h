@@ -41,7 +41,8 @@ typedef struct {
 
 /* @width and @height are in pixels, and multiples of the topology's coarsest scale. For @exact, see
  * hgm_convolution_new(). */
-HgmBackprop *hgm_backprop_new(const HgmTopology *topology, guint batch, guint width, guint height, gboolean exact);
+HgmBackprop *hgm_backprop_new(const HgmTopology *topology, guint batch, guint width, guint height,
+                              gboolean exact);
 void hgm_backprop_free(HgmBackprop *backprop);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmBackprop, hgm_backprop_free)
 

@@ -40,7 +40,7 @@ typedef struct {
   Layout *x, *y;           /* as factors */
   Layout *x_sums, *y_sums; /* as results */
   Layout *bias;
-  Layout *weights; /* as the caller has them */
+  Layout *weights;                     /* as the caller has them */
   Layout *any_weights, *any_d_weights; /* as oneDNN likes */
   dnnl_dims_t strides, before, after;
 } Problem;
@@ -112,9 +112,11 @@ static dnnl_primitive_desc_t plan(Direction direction, const Problem *p, dnnl_pr
         &desc, p->bias ? dnnl_forward_inference : dnnl_forward_training, direct, p->x,
         p->any_weights, p->bias, p->y_sums, p->strides, p->before, p->after));
   else if (direction == BACKWARD_DATA)
-    must(dnnl_convolution_backward_data_desc_init(&desc, direct, p->x_sums, p->any_weights, p->y, p->strides, p->before, p->after));
+    must(dnnl_convolution_backward_data_desc_init(&desc, direct, p->x_sums, p->any_weights, p->y,
+                                                  p->strides, p->before, p->after));
   else
-    must(dnnl_convolution_backward_weights_desc_init(&desc, direct, p->x, p->any_d_weights, NULL, p->y, p->strides, p->before, p->after));
+    must(dnnl_convolution_backward_weights_desc_init(&desc, direct, p->x, p->any_d_weights, NULL,
+                                                     p->y, p->strides, p->before, p->after));
   dnnl_primitive_desc_t result;
   must(dnnl_primitive_desc_create(&result, &desc, attr, engine(), forward));
   return result;
@@ -235,19 +237,19 @@ static Problem problem_of(const HgmConvolutionShape *s, dnnl_data_type_t factors
   const dnnl_dims_t x = {s->batch, s->inputs, s->rows, s->columns};
   const dnnl_dims_t y = {s->batch, s->outputs, rows, columns};
   const dnnl_dims_t w = {s->outputs, s->inputs, s->kernel, s->kernel};
-  return (Problem){
-      .x = layout_new(4, x, factors, dnnl_nhwc),
-      .y = layout_new(4, y, factors, dnnl_nhwc),
-      .x_sums = layout_new(4, x, sums, dnnl_nhwc),
-      .y_sums = layout_new(4, y, sums, dnnl_nhwc),
-      .bias = quantised ? layout_new(1, w, dnnl_f32, dnnl_x) : NULL,
-      .weights = layout_new(4, w, quantised ? dnnl_s8 : dnnl_f32, dnnl_ohwi),
-      .any_weights = layout_new(4, w, quantised ? dnnl_s8 : factors, dnnl_format_tag_any),
-      .any_d_weights = layout_new(4, w, dnnl_f32, dnnl_format_tag_any),
-      .strides = {stride, stride},
-      .before = {before, before},
-      .after = {MAX((rows - 1) * stride + before + 1 - s->rows, 0),
-                MAX((columns - 1) * stride + before + 1 - s->columns, 0)}};
+  return (Problem){.x = layout_new(4, x, factors, dnnl_nhwc),
+                   .y = layout_new(4, y, factors, dnnl_nhwc),
+                   .x_sums = layout_new(4, x, sums, dnnl_nhwc),
+                   .y_sums = layout_new(4, y, sums, dnnl_nhwc),
+                   .bias = quantised ? layout_new(1, w, dnnl_f32, dnnl_x) : NULL,
+                   .weights = layout_new(4, w, quantised ? dnnl_s8 : dnnl_f32, dnnl_ohwi),
+                   .any_weights =
+                       layout_new(4, w, quantised ? dnnl_s8 : factors, dnnl_format_tag_any),
+                   .any_d_weights = layout_new(4, w, dnnl_f32, dnnl_format_tag_any),
+                   .strides = {stride, stride},
+                   .before = {before, before},
+                   .after = {MAX((rows - 1) * stride + before + 1 - s->rows, 0),
+                             MAX((columns - 1) * stride + before + 1 - s->columns, 0)}};
 }
 
 static void problem_clear(Problem *p) {
@@ -355,9 +357,11 @@ void hgm_convolution_forward(HgmConvolution *convolution, const float *weights, 
   execute(convolution, &convolution->passes[FORWARD].convolve, convolution->last_x, y);
 }
 
-void hgm_convolution_backward(HgmConvolution *convolution, const float *weights, const float *d_y, float *d_weights, float *d_x) {
+void hgm_convolution_backward(HgmConvolution *convolution, const float *weights, const float *d_y,
+                              float *d_weights, float *d_x) {
   const void *factors = rounded(convolution, &convolution->round_y, d_y);
-  execute(convolution, &convolution->passes[BACKWARD_WEIGHTS].convolve, convolution->last_x, factors);
+  execute(convolution, &convolution->passes[BACKWARD_WEIGHTS].convolve, convolution->last_x,
+          factors);
   execute(convolution, &convolution->passes[BACKWARD_WEIGHTS].reorder, d_weights, NULL);
   if (!d_x)
     return;

@@ -27,7 +27,8 @@ void hgm_convolution_forward(HgmConvolution *convolution, const float *weights, 
                              float *y);
 
 /* Writes the gradients @d_weights and, unless it is NULL, @d_x, for the last forward pass. */
-void hgm_convolution_backward(HgmConvolution *convolution, const float *weights, const float *d_y, float *d_weights, float *d_x);
+void hgm_convolution_backward(HgmConvolution *convolution, const float *weights, const float *d_y,
+                              float *d_weights, float *d_x);
 
 /* In 8 bits: y = clamp(scale * convolve(x) + bias + carry * y, 0, 255), with @scale and @bias for
  * each output. Weights must keep to 7 bits: without VNNI, larger ones saturate the products. */

@@ -104,7 +104,8 @@ static gboolean take_steps(HgmLearner *learner, HgmOptimiser *optimiser,
 GVariant *hgm_network_train(const HgmTopology *topology, const HgmSchedule *schedule,
                             const HgmCorpus *corpus, const guint8 *pasted,
                             const HgmTraining *training, GError **error) {
-  g_autofree char *fingerprint = fingerprint_of(topology, *schedule, corpus, pasted, training->seed);
+  g_autofree char *fingerprint =
+      fingerprint_of(topology, *schedule, corpus, pasted, training->seed);
   const Checkpoint checkpoint = {training->checkpoint, fingerprint, schedule->steps};
   g_autoptr(HgmOptimiser) optimiser = hgm_optimiser_new(topology, training->seed);
   g_autoptr(HgmAugmenter) augmenter = hgm_augmenter_new(corpus, pasted);

@@ -9,7 +9,6 @@
 
 #define WARM_UP_STEPS 100
 
-
 typedef struct {
   HgmBackprop *backprop;
   guint8 *cells;
@@ -43,8 +42,8 @@ HgmLearner *hgm_learner_new(const HgmTopology *topology, const HgmSchedule *sche
     hgm_loss_init(&learner->losses[dataset], corpus, shares);
   }
   for (guint i = 0; i < schedule->groups; i++) {
-    HgmBackprop *backprop =
-        hgm_backprop_new(topology, HGM_LEARNER_GROUP, schedule->crop_width, schedule->crop_height, FALSE);
+    HgmBackprop *backprop = hgm_backprop_new(topology, HGM_LEARNER_GROUP, schedule->crop_width,
+                                             schedule->crop_height, FALSE);
     learner->groups[i] =
         (Group){.backprop = backprop,
                 .cells = g_malloc_n(backprop->tensors[0].n_cells, HGM_INPUT_CHANNELS),

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Normalisation is folded into each output's scale and bias. A layer's bytes share one unit, set so
- * that the largest value of a typical batch just overflows. Each output's weights have their own. */
+ * that the largest value of a typical batch just overflows. Each output's weights have their own.
+ */
 
 #include "network/quantise.h"
 

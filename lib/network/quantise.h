@@ -10,8 +10,9 @@
 typedef struct {
   guint n_batches;
   struct {
-    double sum[HGM_NETWORK_MAX_CHANNELS], squares[HGM_NETWORK_MAX_CHANNELS]; /* before normalising */
-    double peaks;                                                            /* of the output */
+    double sum[HGM_NETWORK_MAX_CHANNELS],
+        squares[HGM_NETWORK_MAX_CHANNELS]; /* before normalising */
+    double peaks;                          /* of the output */
   } layers[HGM_NETWORK_MAX_LAYERS];
 } HgmActivity;
 

@@ -34,9 +34,9 @@ typedef struct {
    * @coarse. */
   void (*enlarge)(const float *coarse, guint columns, guint rows, guint channels, float *fine);
   void (*shrink)(const float *fine, guint columns, guint rows, guint channels, float *coarse);
-  
-  /* The same doubling in 8 bits, to @columns x @rows cells, which may be odd numbers. @line has room
-   * for a coarse row and two more cells. */
+
+  /* The same doubling in 8 bits, to @columns x @rows cells, which may be odd numbers. @line has
+   * room for a coarse row and two more cells. */
   void (*enlarge_bytes)(const guint8 *coarse, guint columns, guint rows, guint channels,
                         guint16 *line, guint8 *fine);
 } HgmTensorKernels;
