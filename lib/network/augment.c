@@ -2,6 +2,8 @@
 
 #include "network/augment.h"
 
+#include <string.h>
+
 /* A dataset is drawn from in proportion to its pictures, up to this many. */
 #define DATASET_CAP 300
 #define CENTRED_ON_A_CLASS 0.5F
@@ -106,12 +108,12 @@ static float jitter(HgmRandom *random, float most) {
 }
 
 typedef struct {
-  int saturation; /* 256 leaves it alone */
+  int saturation; /* 64 leaves it alone */
   guint8 curves[3][256];
 } Colouring;
 
 static Colouring random_colouring(float exposure, HgmRandom *random) {
-  Colouring colouring = {.saturation = (int)(256 * jitter(random, 1.6F))};
+  Colouring colouring = {.saturation = (int)(64 * jitter(random, 1.6F))};
   const float gamma = 0.92F * jitter(random, 1.4F), gain = exposure * jitter(random, 1.3F);
   const float black = hgm_random_uniform(random, -0.02F, 0.05F);
   for (guint plane = 0; plane < 3; plane++) {
@@ -142,43 +144,100 @@ static View random_view(const HgmSample *sample, float zoom, HgmRandom *random) 
                 .down_y = down * cosf(tilt)};
 }
 
-/* The four pixels around a point, and its place among them in 1/256 of a pixel. */
+/* Rows are drawn in spans of this many pixels, a step at a time, so that the arithmetic is done on
+ * vectors. */
+#define SPAN 32
+
+/* Where a span's pixels fall in a picture. */
 typedef struct {
-  int first, width, right, down;
-} Footprint;
+  gint32 corner[SPAN];             /* the first of the four pixels around each */
+  guint16 right[SPAN], down[SPAN]; /* its place among them, in 1/256 of a pixel */
+  gint32 nearest[SPAN];            /* the pixel that it lies in, or -1 */
+} Span;
 
-static inline Footprint footprint(const HgmImage *image, int x, int y) {
-  const int width = (int)image->width;
-  x = CLAMP(x, 0, (width - 1) * 256 - 1);
-  y = CLAMP(y, 0, ((int)image->height - 1) * 256 - 1);
-  return (Footprint){(y >> 8) * width + (x >> 8), width, x & 255, y & 255};
-}
-
-static inline int blend(Footprint f, int a, int b, int c, int d) {
-  const int upper = a * (256 - f.right) + b * f.right, lower = c * (256 - f.right) + d * f.right;
-  return (upper * (256 - f.down) + lower * f.down + 32768) >> 16;
-}
-
-/* How much of the footprint has a label that @marked marks, out of 256. */
-static inline int coverage(Footprint f, const guint8 *truth, const guint8 *marked) {
-  const guint8 *t = truth + f.first;
-  return blend(f, 256 * marked[t[0]], 256 * marked[t[1]], 256 * marked[t[f.width]],
-               256 * marked[t[f.width + 1]]);
-}
-
-static inline void paint(Footprint f, const HgmImage *image, const Colouring *colouring,
-                         int opacity, guint8 *const to[3], gsize at) {
-  int colour[3];
-  for (guint plane = 0; plane < 3; plane++) {
-    const guint8 *p = image->planes[plane] + f.first;
-    colour[plane] = blend(f, p[0], p[1], p[f.width], p[f.width + 1]);
+/* The span that starts @dx, @dy from the view's centre. */
+static void locate(const View *view, int dx, int dy, Span *restrict span) {
+  const float width = (float)view->sample->image->width;
+  const float height = (float)view->sample->image->height;
+  const float start_x = view->x + (float)dy * view->down_x, step_x = view->right_x;
+  const float start_y = view->y + (float)dy * view->down_y, step_y = view->right_y;
+  for (int i = 0; i < SPAN; i++) {
+    const float x = start_x + (float)(dx + i) * step_x, y = start_y + (float)(dx + i) * step_y;
+    const float near_x = CLAMP(x, 0, width - 1.01F), near_y = CLAMP(y, 0, height - 1.01F);
+    const int fine_x = (int)(256 * near_x), fine_y = (int)(256 * near_y);
+    const int inside = (fabsf(x - near_x) < 0.5F) & (fabsf(y - near_y) < 0.5F);
+    span->corner[i] = (fine_y >> 8) * (int)width + (fine_x >> 8);
+    span->right[i] = fine_x & 255;
+    span->down[i] = fine_y & 255;
+    span->nearest[i] = (((fine_y + 128) >> 8) * (int)width + ((fine_x + 128) >> 8)) | (inside - 1);
   }
-  const int grey = (colour[0] + 2 * colour[1] + colour[2]) / 4;
+}
+
+static inline guint16 mix(guint16 a, guint16 b, guint16 share) {
+  return (guint16)(a * (256 - share) + b * share + 128) >> 8;
+}
+
+/* @upper and @lower each hold two neighbouring bytes. */
+static inline void interpolate(const Span *span, const guint16 *upper, const guint16 *lower,
+                               guint16 *restrict values) {
+  for (guint i = 0; i < SPAN; i++)
+    values[i] = mix(mix(upper[i] & 255, upper[i] >> 8, span->right[i]),
+                    mix(lower[i] & 255, lower[i] >> 8, span->right[i]), span->down[i]);
+}
+
+static void sample_colours(const Span *span, const HgmImage *image, int saturation,
+                           guint16 colours[3][SPAN]) {
   for (guint plane = 0; plane < 3; plane++) {
-    const int level = grey + (((colour[plane] - grey) * colouring->saturation + 128) >> 8);
-    const int value = colouring->curves[plane][CLAMP(level, 0, 255)];
-    to[plane][at] =
-        (guint8)(opacity == 256 ? value : (value * opacity + to[plane][at] * (256 - opacity)) >> 8);
+    guint16 upper[SPAN], lower[SPAN];
+    for (guint i = 0; i < SPAN; i++) {
+      memcpy(&upper[i], image->planes[plane] + span->corner[i], 2);
+      memcpy(&lower[i], image->planes[plane] + span->corner[i] + image->width, 2);
+    }
+    interpolate(span, upper, lower, colours[plane]);
+  }
+  for (guint i = 0; i < SPAN; i++) {
+    const gint16 grey = (gint16)((guint16)(colours[0][i] + 2 * colours[1][i] + colours[2][i]) >> 2);
+    for (guint plane = 0; plane < 3; plane++) {
+      const gint16 tint = (gint16)((colours[plane][i] - grey) * saturation + 32);
+      const gint16 level = (gint16)(grey + (tint >> 6));
+      colours[plane][i] = (guint16)CLAMP(level, 0, 255);
+    }
+  }
+}
+
+/* How much of each pixel has a label that @marked marks, out of 255. */
+static void sample_cover(const Span *span, const HgmSample *sample, const guint8 *marked,
+                         guint16 *cover) {
+  guint16 upper[SPAN], lower[SPAN];
+  for (guint i = 0; i < SPAN; i++) {
+    const guint8 *above = sample->truth + span->corner[i], *below = above + sample->image->width;
+    upper[i] = (guint16)(marked[above[0]] * 0xff | marked[above[1]] * 0xff00);
+    lower[i] = (guint16)(marked[below[0]] * 0xff | marked[below[1]] * 0xff00);
+  }
+  interpolate(span, upper, lower, cover);
+}
+
+/* Writes the first @n pixels of @span at pixel @at of @to. */
+static void draw_span(const Span *span, const HgmSample *from, const Colouring *colouring,
+                      const guint8 *only, gsize n, const HgmSample *to, gsize at) {
+  guint16 colours[3][SPAN], cover[SPAN];
+  sample_colours(span, from->image, colouring->saturation, colours);
+  if (only)
+    sample_cover(span, from, only, cover);
+  for (guint plane = 0; plane < 3; plane++) {
+    guint8 *restrict pixels = to->image->planes[plane] + at;
+    const guint8 *curve = colouring->curves[plane];
+    for (gsize i = 0; i < n; i++)
+      if (!only)
+        pixels[i] = curve[colours[plane][i]];
+      else if (span->nearest[i] >= 0)
+        pixels[i] = (guint8)mix(pixels[i], curve[colours[plane][i]], cover[i]);
+  }
+  guint8 *restrict truth = to->truth + at;
+  for (gsize i = 0; i < n; i++) {
+    const guint8 label = span->nearest[i] < 0 ? HGM_UNLABELLED : from->truth[span->nearest[i]];
+    if (!only || only[label])
+      truth[i] = label;
   }
 }
 
@@ -195,29 +254,15 @@ static float brightness(const HgmImage *image) {
  * those whose label @only marks. */
 static void draw(const View *view, const Colouring *colouring, const guint8 *only, int centre_x,
                  int centre_y, int width, int height, const HgmSample *to) {
-  const HgmImage copy = *view->sample->image, *image = &copy; /* which no pixel can alias */
-  const HgmImage canvas = *to->image;
   const int left = MAX(centre_x - width / 2, 0), top = MAX(centre_y - height / 2, 0);
   const int right = MIN(centre_x + (width + 1) / 2, (int)to->image->width);
   const int bottom = MIN(centre_y + (height + 1) / 2, (int)to->image->height);
   for (int row = top; row < bottom; row++)
-    for (int column = left; column < right; column++) {
-      const float dx = (float)(column - centre_x), dy = (float)(row - centre_y);
-      const int x = (int)(256 * (view->x + dx * view->right_x + dy * view->down_x));
-      const int y = (int)(256 * (view->y + dx * view->right_y + dy * view->down_y));
-      const guint nearest_x = (guint)((x + 128) >> 8), nearest_y = (guint)((y + 128) >> 8);
-      const gboolean inside = nearest_x < image->width && nearest_y < image->height;
-      if (only && !inside)
-        continue;
-      const guint8 label =
-          inside ? view->sample->truth[nearest_y * image->width + nearest_x] : HGM_UNLABELLED;
-      const Footprint f = footprint(image, x, y);
-      const int opacity = only ? coverage(f, view->sample->truth, only) : 256;
-      const gsize at = (gsize)row * canvas.width + (gsize)column;
-      if (opacity > 0)
-        paint(f, image, colouring, opacity, canvas.planes, at);
-      if (!only || only[label])
-        to->truth[at] = label;
+    for (int column = left; column < right; column += SPAN) {
+      Span span;
+      locate(view, column - centre_x, row - centre_y, &span);
+      draw_span(&span, view->sample, colouring, only, (gsize)MIN(SPAN, right - column), to,
+                (gsize)row * to->image->width + (gsize)column);
     }
 }
 

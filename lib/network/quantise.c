@@ -22,6 +22,7 @@ void hgm_activity_add(HgmActivity *activity, const HgmBackprop *backprop) {
       activity->layers[i].squares[c] += tensor->variance[c] + tensor->mean[c] * tensor->mean[c];
     }
     float peak = 1e-3F;
+#pragma omp simd reduction(max : peak)
     for (gsize k = 0; k < tensor->n_cells * channels; k++)
       peak = MAX(peak, tensor->y[k]);
     activity->layers[i].peaks += peak;
