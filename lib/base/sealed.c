@@ -64,8 +64,3 @@ GBytes *hgm_sealed_checksum(GBytes *bytes) {
   const guint8 *file = g_bytes_get_data(bytes, NULL);
   return g_bytes_new(file + offsetof(Header, checksum), G_SIZEOF_MEMBER(Header, checksum));
 }
-
-gboolean hgm_save_bytes(const char *path, GBytes *bytes, GError **error) {
-  return g_file_set_contents(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
-                             error);
-}

@@ -24,6 +24,3 @@ GVariant *hgm_unseal(const HgmSeal *seal, GBytes *bytes, GError **error);
 
 /* The checksum of bytes that hgm_unseal() accepted. */
 GBytes *hgm_sealed_checksum(GBytes *bytes);
-
-/* Replaces @path only once all of @bytes are on the disk. */
-gboolean hgm_save_bytes(const char *path, GBytes *bytes, GError **error);

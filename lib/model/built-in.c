@@ -2,10 +2,10 @@
 
 #include "model/built-in.h"
 
-#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/files.h"
 #include "hgm/error.h"
 #include "model/resources.h"
 
@@ -34,19 +34,6 @@ GStrv hgm_built_in_names(HgmBuiltIn kind) {
   return names;
 }
 
-static GBytes *read_file(const char *path, gsize limit, GError **error) {
-  GStatBuf status;
-  if (g_stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || (gsize)status.st_size > limit)) {
-    g_set_error(error, HGM_ERROR, HGM_ERROR_LIMIT, "%s: this is not a file of at most %zu bytes.",
-                path, limit);
-    return NULL;
-  }
-  char *contents;
-  gsize size;
-  return g_file_get_contents(path, &contents, &size, error) ? g_bytes_new_take(contents, size)
-                                                            : NULL;
-}
-
 static char *find_in(const char *const *folders, const char *subfolder, const char *file) {
   for (; *folders; folders++) {
     g_autofree char *path = g_build_filename(*folders, subfolder, file, NULL);
@@ -68,16 +55,16 @@ static char *find_model(const char *name) {
 
 GBytes *hgm_built_in_open(HgmBuiltIn kind, const char *name, gsize limit, GError **error) {
   if (strchr(name, G_DIR_SEPARATOR))
-    return read_file(name, limit, error);
+    return hgm_file_read(name, limit, error);
   g_autofree char *resource = g_strconcat(kinds[kind].folder, name, kinds[kind].suffix, NULL);
   GBytes *bytes = g_resource_lookup_data(hgm_get_resource(), resource, 0, NULL);
   if (bytes)
     return bytes;
   if (g_file_test(name, G_FILE_TEST_IS_REGULAR))
-    return read_file(name, limit, error);
+    return hgm_file_read(name, limit, error);
   g_autofree char *found = kind == HGM_BUILT_IN_MODEL ? find_model(name) : NULL;
   if (found)
-    return read_file(found, limit, error);
+    return hgm_file_read(found, limit, error);
 
   g_auto(GStrv) names = hgm_built_in_names(kind);
   g_autofree char *list = g_strjoinv(", ", names);

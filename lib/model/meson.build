@@ -13,5 +13,4 @@ resource_list = configure_file(input: 'resources.xml.in', output: 'resources.xml
 lib_sources += gnome.compile_resources('resources', resource_list,
   source_dir: '../../models',
   c_name: 'hgm',
-  extra_args: ['--manual-register'],
 )

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/classes.h"
+#include "base/draft.h"
 #include "base/sealed.h"
 #include "hgm/error.h"
 #include "model/built-in.h"
@@ -39,7 +40,7 @@ gboolean hgm_model_save(const HgmModel *model, const char *path, GError **error)
   if (g_bytes_get_size(bytes) > HGM_MAX_MODEL_SIZE)
     return hgm_fail(error, HGM_ERROR_LIMIT, "%s: the model is over %d bytes. Use fewer trees.",
                     path, HGM_MAX_MODEL_SIZE);
-  return hgm_save_bytes(path, bytes, error);
+  return hgm_file_write(path, bytes, error);
 }
 
 static gboolean load_part(HgmPart *part, GVariant *learned, const HgmShape *shape, GError **error) {

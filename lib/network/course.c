@@ -5,6 +5,8 @@
 #include <float.h>
 #include <string.h>
 
+#include "base/draft.h"
+#include "base/files.h"
 #include "base/sealed.h"
 #include "hgm/error.h"
 #include "network/quantise.h"
@@ -43,7 +45,7 @@ static gboolean save(const Checkpoint *checkpoint, const HgmOptimiser *optimiser
       &seal, g_variant_new("(suu*)", checkpoint->fingerprint, checkpoint->steps, optimiser->step,
                            hgm_pack_floats(optimiser->parameters,
                                            HGM_OPTIMISER_VECTORS * optimiser->n_parameters)));
-  return hgm_save_bytes(checkpoint->path, bytes, error);
+  return hgm_file_write(checkpoint->path, bytes, error);
 }
 
 static gboolean restore(const Checkpoint *checkpoint, GBytes *bytes, HgmOptimiser *optimiser,
@@ -74,14 +76,10 @@ static gboolean restore(const Checkpoint *checkpoint, GBytes *bytes, HgmOptimise
 static gboolean resume(const Checkpoint *checkpoint, HgmOptimiser *optimiser, GError **error) {
   if (!checkpoint->path || !g_file_test(checkpoint->path, G_FILE_TEST_EXISTS))
     return TRUE;
-  g_autoptr(GMappedFile) file = g_mapped_file_new(checkpoint->path, FALSE, error);
-  if (!file)
+  g_autoptr(GBytes) bytes = hgm_file_read(checkpoint->path, G_MAXINT, error);
+  if (!bytes)
     return FALSE;
-  g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
-  if (restore(checkpoint, bytes, optimiser, error))
-    return TRUE;
-  g_prefix_error(error, "%s: ", checkpoint->path);
-  return FALSE;
+  return restore(checkpoint, bytes, optimiser, error) || hgm_blame_file(error, checkpoint->path);
 }
 
 static gboolean take_steps(HgmLearner *learner, HgmOptimiser *optimiser,
