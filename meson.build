@@ -7,6 +7,8 @@ project('hgm', 'c',
 
 cc = meson.get_compiler('c')
 gnome = import('gnome')
+pkgconfig = import('pkgconfig')
+introspection = find_program('g-ir-scanner', required: get_option('introspection'))
 
 add_project_arguments(
   '-D_GNU_SOURCE',

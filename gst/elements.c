@@ -12,6 +12,12 @@ static const struct {
   const char *name;
   GType (*get_type)(void);
 } elements[] = {
+    {"hgmfeatures", gst_hgm_features_get_type},
+    {"hgmforest", gst_hgm_forest_get_type},
+    {"hgminfer", gst_hgm_infer_get_type},
+    {"hgmlabel", gst_hgm_label_get_type},
+    {"hgmsegment", gst_hgm_segment_get_type},
+    {"hgmtrack", gst_hgm_track_get_type},
     {NULL, NULL},
 };
 

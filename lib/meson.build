@@ -71,3 +71,28 @@ hgm_static_dep = declare_dependency(
   include_directories: lib_include,
   dependencies: lib_deps,
 )
+
+public_headers = files('hgm/api.h', 'hgm/classes.h', 'hgm/error.h', 'hgm/frame.h', 'hgm/hgm.h',
+                       'hgm/labeller.h', 'hgm/model.h', 'hgm/objects.h', 'hgm/regions.h',
+                       'hgm/scene.h')
+install_headers(public_headers, subdir: 'hgm-1.0/hgm')
+pkgconfig.generate(libhgm,
+  name: 'hgm',
+  filebase: 'hgm-1.0',
+  description: 'Labels every pixel of street pictures',
+  requires: public_deps,
+  subdirs: 'hgm-1.0',
+)
+
+if introspection.found()
+  hgm_gir = gnome.generate_gir(libhgm.get_shared_lib(),
+    sources: public_headers,
+    namespace: 'Hgm',
+    nsversion: '1.0',
+    header: 'hgm/hgm.h',
+    export_packages: 'hgm-1.0',
+    includes: 'GObject-2.0',
+    fatal_warnings: get_option('werror'),
+    install: true,
+  )
+endif

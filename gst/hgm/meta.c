@@ -87,6 +87,11 @@ GstHgmMeta *gst_buffer_get_hgm_meta(GstBuffer *buffer) {
   return (GstHgmMeta *)gst_buffer_get_meta(buffer, GST_HGM_META_API_TYPE);
 }
 
+HgmScene *gst_buffer_get_hgm_scene(GstBuffer *buffer) {
+  const GstHgmMeta *meta = gst_buffer_get_hgm_meta(buffer);
+  return meta ? meta->scene : NULL;
+}
+
 GstHgmMeta *gst_buffer_set_hgm_meta(GstBuffer *buffer, HgmScene *scene, gboolean reused) {
   g_return_val_if_fail(gst_buffer_is_writable(buffer), NULL);
   GstHgmMeta *meta = attach(buffer, scene, reused);

@@ -38,6 +38,14 @@ HGM_API const GstMetaInfo *gst_hgm_meta_get_info(void);
 HGM_API GstHgmMeta *gst_buffer_get_hgm_meta(GstBuffer *buffer);
 
 /**
+ * gst_buffer_get_hgm_scene:
+ * @buffer: a video frame
+ *
+ * Returns: (transfer none) (nullable): the scene of its metadata
+ */
+HGM_API HgmScene *gst_buffer_get_hgm_scene(GstBuffer *buffer);
+
+/**
  * gst_buffer_set_hgm_meta:
  * @buffer: a writable video frame
  * @scene: (transfer none): a scene of the same frame size

@@ -103,12 +103,22 @@ HgmScene *hgm_stage_infer(const HgmScene *scene, const HgmInferOptions *options,
   return next->labelling ? g_steal_pointer(&next) : NULL;
 }
 
-HgmScene *hgm_label_picture(HgmModel *model, const HgmFrame *frame, guint size,
-                            const HgmInferOptions *options, HgmWorkspace *workspace,
-                            GError **error) {
+HgmScene *hgm_label_frame(HgmModel *model, const HgmFrame *frame, guint size,
+                          const HgmInferOptions *options, HgmTracker *tracker,
+                          HgmInferrer *inferrer, HgmWorkspace *workspace, GError **error) {
   g_autoptr(HgmScene) cut = hgm_stage_segment(model, frame, size, workspace, error);
   g_autoptr(HgmScene) described = cut ? hgm_stage_describe(cut, workspace, error) : NULL;
   g_autoptr(HgmScene) scored = described ? hgm_stage_classify(described, workspace, error) : NULL;
+  if (!scored)
+    return NULL;
+  g_autoptr(HgmScene) linked =
+      tracker ? hgm_stage_track(scored, tracker, workspace, error) : hgm_scene_ref(scored);
+  return linked ? hgm_stage_infer(linked, options, inferrer, workspace, error) : NULL;
+}
+
+HgmScene *hgm_label_picture(HgmModel *model, const HgmFrame *frame, guint size,
+                            const HgmInferOptions *options, HgmWorkspace *workspace,
+                            GError **error) {
   g_autoptr(HgmInferrer) inferrer = hgm_inferrer_new();
-  return scored ? hgm_stage_infer(scored, options, inferrer, workspace, error) : NULL;
+  return hgm_label_frame(model, frame, size, options, NULL, inferrer, workspace, error);
 }

@@ -35,7 +35,12 @@ HGM_API gboolean hgm_infer_options_check(const HgmInferOptions *options, GError 
 HGM_API HgmScene *hgm_stage_infer(const HgmScene *scene, const HgmInferOptions *options,
                                   HgmInferrer *inferrer, HgmWorkspace *workspace, GError **error);
 
-/* All the stages in turn, for one picture on its own. */
+/* All the stages in turn. @tracker may be NULL. */
+HgmScene *hgm_label_frame(HgmModel *model, const HgmFrame *frame, guint size,
+                          const HgmInferOptions *options, HgmTracker *tracker,
+                          HgmInferrer *inferrer, HgmWorkspace *workspace, GError **error);
+
+/* The same for one picture on its own. */
 HGM_API HgmScene *hgm_label_picture(HgmModel *model, const HgmFrame *frame, guint size,
                                     const HgmInferOptions *options, HgmWorkspace *workspace,
                                     GError **error);

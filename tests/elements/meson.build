@@ -1,4 +1,5 @@
 element_tests = [
+  'meta',
 ]
 
 # The tests link the elements statically, so they can call hidden functions too.
