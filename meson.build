@@ -29,6 +29,7 @@ subdir('models')
 subdir('lib')
 subdir('gst')
 subdir('tools')
+alias_target('product', hgm_command, plugin, typelibs)
 if get_option('tests')
   subdir('tests')
 endif

@@ -51,7 +51,7 @@ pkgconfig.generate(libgsthgm,
 )
 
 if introspection.found()
-  gnome.generate_gir(libgsthgm.get_shared_lib(),
+  typelibs += gnome.generate_gir(libgsthgm.get_shared_lib(),
     sources: gst_headers,
     namespace: 'GstHgm',
     nsversion: '1.0',
@@ -65,7 +65,7 @@ if introspection.found()
                 'g_setenv("GST_REGISTRY_DISABLE", "yes", TRUE); gst_init(NULL, NULL);',
     fatal_warnings: get_option('werror'),
     install: true,
-  )
+  )[1]
 endif
 
 # In a folder of its own, so that GStreamer scans nothing else.

@@ -84,6 +84,7 @@ pkgconfig.generate(libhgm,
   subdirs: 'hgm-1.0',
 )
 
+typelibs = []
 if introspection.found()
   hgm_gir = gnome.generate_gir(libhgm.get_shared_lib(),
     sources: public_headers,
@@ -95,4 +96,5 @@ if introspection.found()
     fatal_warnings: get_option('werror'),
     install: true,
   )
+  typelibs += hgm_gir[1]
 endif
