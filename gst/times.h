@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+
+/* When a buffer was taken, in nanoseconds or as HGM_NO_TIME. */
+
+#pragma once
+
+#include <gst/gst.h>
+
+#include "record/moment.h"
+
+/* Its place in the stream, which a seek does not change. */
+gint64 gst_hgm_stream_time(const GstSegment *segment, const GstBuffer *buffer);
+
+/* From a GstReferenceTimestampMeta of Unix or NTP time. */
+gint64 gst_hgm_get_utc(GstBuffer *buffer);
+void gst_hgm_set_utc(GstBuffer *buffer, gint64 utc);
+
+/* For a live source: the system's time when the clock of @element reached the buffer's. */
+gint64 gst_hgm_capture_utc(GstElement *element, const GstSegment *segment, const GstBuffer *buffer);
