@@ -1,9 +1,12 @@
 check_dep = dependency('check')
+python = import('python').find_installation()
+test_model_folder = meson.current_build_dir() / 'support' # has the models `drawn` and `sky`
 
 # For tests that run GStreamer: the plugin just built, and a registry that is not the user's.
 gst_test_env = environment({
   'GST_PLUGIN_PATH_1_0': plugin_folder,
   'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',
+  'HGM_MODEL_PATH': test_model_folder,
 })
 
 subdir('support')

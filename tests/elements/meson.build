@@ -13,7 +13,14 @@ harness_dep = declare_dependency(
   dependencies: harness_deps,
 )
 
+# No plugin file, which GStreamer's scanner could not load if it was built with a sanitizer.
+harness_env = environment({
+  'GST_PLUGIN_PATH_1_0': '',
+  'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',
+  'HGM_MODEL_PATH': test_model_folder,
+})
+
 foreach name : element_tests
   test(name, executable('test-' + name, name + '.c', dependencies: harness_dep),
-       env: gst_test_env, suite: 'elements', timeout: 300)
+       env: harness_env, depends: test_models, suite: 'elements', timeout: 300)
 endforeach

@@ -12,3 +12,10 @@ support_dep = declare_dependency(
   include_directories: support_include,
   dependencies: [hgm_static_dep, check_dep],
 )
+
+make_model = executable('make-model', 'make-model.c', dependencies: hgm_static_dep)
+test_models = []
+foreach name : ['drawn', 'sky']
+  test_models += custom_target(name + '.hgm', input: name + '.recipe', output: name + '.hgm',
+                               command: [make_model, '@INPUT@', '@OUTPUT@'])
+endforeach
