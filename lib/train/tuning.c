@@ -9,6 +9,7 @@
 #include "train/tuning.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "train/trial.h"
 
@@ -119,14 +120,40 @@ static gboolean tune_structure(HgmModel *model, HgmStructure structure, HgmTrial
   return TRUE;
 }
 
+/* Structures can come to the same energy, when the model lacks levels or potentials. */
+static gboolean are_alike(const HgmModel *model, guint n_levels, HgmStructure a, HgmStructure b) {
+  gboolean alike =
+      MIN(hgm_structures[a].n_levels, n_levels) == MIN(hgm_structures[b].n_levels, n_levels);
+  for (HgmRole role = 0; role < HGM_N_ROLES; role++)
+    alike &= takes_part(model, a, role) == takes_part(model, b, role);
+  return alike;
+}
+
+/* Gives @structure the tuning of one like it that has had its turn, if there is one. */
+static gboolean reuse(HgmModel *model, guint n_levels, HgmStructure structure) {
+  HgmTuning *tuning = &model->tuning;
+  for (HgmStructure done = model->recipe->structure; done != structure;
+       done = (done + 1) % HGM_N_STRUCTURES)
+    if (are_alike(model, n_levels, done, structure)) {
+      tuning->weights[structure] = tuning->weights[done];
+      memcpy(tuning->calibrations[structure], tuning->calibrations[done],
+             sizeof *tuning->calibrations);
+      return TRUE;
+    }
+  return FALSE;
+}
+
 gboolean hgm_tune(HgmModel *model, const HgmExamples *examples, const HgmCorpus *corpus,
                   const HgmTraining *training, GError **error) {
   /* The model's own structure comes first, because the others use its biases. */
   for (guint i = 0; i < HGM_N_STRUCTURES; i++) {
     hgm_training_report(training, "tuning the weights", i, HGM_N_STRUCTURES);
+    const HgmStructure structure = (model->recipe->structure + i) % HGM_N_STRUCTURES;
+    if (reuse(model, examples->examples[0].scene->hierarchy->n_levels, structure))
+      continue;
     g_autoptr(HgmTrial) trial =
         hgm_trial_new(examples, corpus, i == 0 ? PICTURES : FEWER_PICTURES, training->n_threads);
-    if (!tune_structure(model, (model->recipe->structure + i) % HGM_N_STRUCTURES, trial, error))
+    if (!tune_structure(model, structure, trial, error))
       return FALSE;
   }
   hgm_training_report(training, "tuning the weights", HGM_N_STRUCTURES, HGM_N_STRUCTURES);
