@@ -1,5 +1,9 @@
 recipes = [
   'adapt',
+  'drf',
+  'logistic',
+  'mcrf',
+  'mrf',
   'street',
   'yang2011-meanshift',
   'yang2011-watershed',

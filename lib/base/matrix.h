@@ -42,5 +42,10 @@ static inline float hgm_sigmoid(float log_odds) {
   return 1 / (1 + expf(-log_odds));
 }
 
+/* log(1 + exp(x)), whose derivative is the sigmoid. */
+static inline float hgm_softplus(float x) {
+  return MAX(x, 0) + log1pf(expf(-fabsf(x)));
+}
+
 /* Turns @n log-odds into probabilities, in place. */
 void hgm_softmax(float *values, guint n);

@@ -3,6 +3,7 @@
 #include "base/method.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "hgm/error.h"
 
@@ -38,4 +39,23 @@ const float *hgm_unpack_floats(GVariant *learned, gsize index, gsize n, float bo
     return n > 0 ? values : none;
   g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID, "a weight is out of range or not a number.");
   return NULL;
+}
+
+GVariant *hgm_pack_matrix(const HgmMatrix *matrix) {
+  const gsize n = matrix->n_columns;
+  g_autofree float *values = g_new(float, matrix->n_rows *n);
+  for (guint row = 0; row < matrix->n_rows; row++)
+    memcpy(values + row * n, hgm_matrix_row(matrix, row), n * sizeof(float));
+  return hgm_pack_floats(values, matrix->n_rows * n);
+}
+
+HgmMatrix *hgm_unpack_matrix(GVariant *learned, gsize index, guint n_rows, guint n_columns,
+                             float bound, GError **error) {
+  const float *values = hgm_unpack_floats(learned, index, (gsize)n_rows * n_columns, bound, error);
+  if (!values)
+    return NULL;
+  HgmMatrix *matrix = hgm_matrix_new(n_rows, n_columns);
+  for (guint row = 0; row < n_rows; row++, values += n_columns)
+    memcpy(hgm_matrix_row(matrix, row), values, n_columns * sizeof(float));
+  return matrix;
 }

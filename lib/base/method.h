@@ -9,7 +9,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "base/matrix.h"
 
 typedef enum {
   HGM_PARAM_UINT,  /* guint[count] */
@@ -67,3 +67,8 @@ gconstpointer hgm_unpack_array(GVariant *learned, gsize index, gsize size, gsize
 /* The same for floats. NULL unless there are @n, each between -@bound and @bound. */
 const float *hgm_unpack_floats(GVariant *learned, gsize index, gsize n, float bound,
                                GError **error);
+
+/* The same pair for a matrix, which is stored row by row without its padding. */
+GVariant *hgm_pack_matrix(const HgmMatrix *matrix);
+HgmMatrix *hgm_unpack_matrix(GVariant *learned, gsize index, guint n_rows, guint n_columns,
+                             float bound, GError **error);

@@ -15,13 +15,17 @@ lib_sources += files(
 )
 kernel_sources += files('graph-kernels.c')
 lib_sources += files(
+  'auto-model.c',
   'boundary.c',
   'contrast.c',
   'inferrer.c',
+  'interaction.c',
+  'label-patterns.c',
   'location.c',
   'objects.c',
   'parent-table.c',
   'potentials.c',
+  'pseudo-likelihood.c',
   'structures.c',
   'tables.c',
 )

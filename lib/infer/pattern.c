@@ -2,7 +2,6 @@
 
 #include "infer/pattern.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/dense-kernels.h"
@@ -25,6 +24,6 @@ double hgm_pattern_evaluate(const HgmPattern *pattern, const guint8 *labels) {
   hgm_pattern_respond(pattern, labels, inputs, units);
   double sum = 0;
   for (guint unit = 0; unit < pattern->weights->n_rows; unit++)
-    sum -= MAX(units[unit], 0) + log1pf(expf(-fabsf(units[unit])));
+    sum -= hgm_softplus(units[unit]);
   return sum;
 }

@@ -1,4 +1,5 @@
 lib_sources += files(
+  'grid.c',
   'meanshift-filter.c',
   'meanshift.c',
   'scale-space.c',
