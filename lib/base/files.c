@@ -21,17 +21,21 @@ gboolean hgm_fail_with_errno(GError **error, const char *path) {
   return hgm_blame_file(error, path);
 }
 
+gboolean hgm_file_check_size(const char *path, guint64 size, gsize limit, GError **error) {
+  if (size <= limit)
+    return TRUE;
+  g_set_error(error, HGM_ERROR, HGM_ERROR_LIMIT, "the file is over the limit of %zu MiB.",
+              limit >> 20);
+  return hgm_blame_file(error, path);
+}
+
 static gboolean check_readable(const char *path, gsize limit, GError **error) {
   GStatBuf status;
   if (g_stat(path, &status) != 0 || g_access(path, R_OK) != 0)
     return hgm_fail_with_errno(error, path);
-  if (!S_ISREG(status.st_mode))
-    g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID, "not a regular file.");
-  else if ((guint64)status.st_size > limit)
-    g_set_error(error, HGM_ERROR, HGM_ERROR_LIMIT, "the file is over the limit of %zu MiB.",
-                limit >> 20);
-  else
-    return TRUE;
+  if (S_ISREG(status.st_mode))
+    return hgm_file_check_size(path, status.st_size, limit, error);
+  g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID, "not a regular file.");
   return hgm_blame_file(error, path);
 }
 
@@ -123,6 +127,10 @@ static gint compare_names(gconstpointer a, gconstpointer b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+void hgm_names_sort(GPtrArray *names) {
+  g_ptr_array_sort(names, compare_names);
+}
+
 GPtrArray *hgm_folder_list(const char *folder, gboolean (*wanted)(const char *name),
                            GError **error) {
   Folder top = {folder, ""};
@@ -133,6 +141,6 @@ GPtrArray *hgm_folder_list(const char *folder, gboolean (*wanted)(const char *na
   g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
   if (!list_into(&top, wanted, found, error))
     return NULL;
-  g_ptr_array_sort(found, compare_names);
+  hgm_names_sort(found);
   return g_steal_pointer(&found);
 }

@@ -14,6 +14,8 @@ HGM_API gboolean hgm_blame_file(GError **error, const char *path);
 /* Sets @error from errno, blaming @path. Returns FALSE. */
 HGM_API gboolean hgm_fail_with_errno(GError **error, const char *path);
 
+gboolean hgm_file_check_size(const char *path, guint64 size, gsize limit, GError **error);
+
 /* Refuses anything but a regular file of at most @limit bytes. A zero byte follows the contents. */
 HGM_API GBytes *hgm_file_read(const char *path, gsize limit, GError **error);
 
@@ -26,6 +28,9 @@ HGM_API char *hgm_path_without_extension(const char *path);
 
 /* Whether both exist, and are one file or folder. */
 HGM_API gboolean hgm_same_file(const char *a, const char *b);
+
+/* By their bytes, whatever the locale. */
+void hgm_names_sort(GPtrArray *names);
 
 /* The files in and under @folder that @wanted accepts, relative to it and sorted. It passes over
  * hidden files and folders, and follows links unless they lead back up. */

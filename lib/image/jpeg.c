@@ -17,6 +17,8 @@
 /* Each scan of a progressive file is a pass over the whole picture. Encoders write about ten. */
 #define MAX_SCANS 200
 
+#define QUALITY 88
+
 typedef struct {
   struct jpeg_decompress_struct jpeg;
   struct jpeg_error_mgr errors;
@@ -129,6 +131,7 @@ GBytes *hgm_jpeg_encode(const HgmFrame *frame) {
   jpeg.input_components = 3;
   jpeg.in_color_space = JCS_RGB;
   jpeg_set_defaults(&jpeg);
+  jpeg_set_quality(&jpeg, QUALITY, TRUE);
   jpeg_start_compress(&jpeg, TRUE);
   for (guint y = 0; y < frame->height; y++)
     jpeg_write_scanlines(&jpeg, (JSAMPROW[]){frame->planes[0] + (gssize)y * frame->strides[0]}, 1);

@@ -2,12 +2,16 @@
 
 #include "image/picture.h"
 
+#include <libyuv.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/files.h"
 #include "hgm/error.h"
+#include "image/analysis.h"
 #include "image/jpeg.h"
 #include "image/layout.h"
+#include "image/orient.h"
 #include "image/png.h"
 
 gboolean hgm_picture_check_size(guint width, guint height, GError **error) {
@@ -58,6 +62,25 @@ HgmPicture *hgm_picture_read(const char *path, GError **error) {
   if (!picture)
     hgm_blame_file(error, path);
   return picture;
+}
+
+HgmPicture *hgm_picture_from_image(const HgmImage *image) {
+  const gint width = (gint)image->width, height = (gint)image->height;
+  HgmPicture *picture = g_new0(HgmPicture, 1);
+  hgm_picture_allocate(picture, HGM_FORMAT_RGB, width, height);
+  MergeRGBPlane(image->planes[0], width, image->planes[1], width, image->planes[2], width,
+                picture->planes[0], picture->strides[0], width, height);
+  return picture;
+}
+
+HgmPicture *hgm_picture_upright(const HgmPicture *picture, guint max_side) {
+  const double scale = MIN(1, (double)max_side / MAX(picture->width, picture->height));
+  HgmGeometry geometry = {.width = MAX(1, lround(picture->width * scale)),
+                          .height = MAX(1, lround(picture->height * scale))};
+  hgm_orient_size(picture->orientation, &geometry.width, &geometry.height);
+  g_autoptr(HgmWorkspace) workspace = hgm_workspace_new(1);
+  g_autoptr(HgmImage) image = hgm_analysis_image(picture, &geometry, workspace);
+  return hgm_picture_from_image(image);
 }
 
 gboolean hgm_is_picture_name(const char *path) {

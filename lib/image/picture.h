@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "base/image.h"
 #include "hgm/api.h"
 #include "hgm/frame.h"
 
@@ -15,9 +16,13 @@ typedef HgmFrame HgmPicture;
 
 /* A file that is cut short or damaged is an error. */
 HGM_API HgmPicture *hgm_picture_read(const char *path, GError **error);
-HgmPicture *hgm_picture_decode(GBytes *bytes, GError **error);
+HGM_API HgmPicture *hgm_picture_decode(GBytes *bytes, GError **error);
 HGM_API void hgm_picture_free(HgmPicture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmPicture, hgm_picture_free)
+
+/* An RGB copy that is upright, and scaled down if a side is over @max_side. */
+HGM_API HgmPicture *hgm_picture_upright(const HgmPicture *picture, guint max_side);
+HgmPicture *hgm_picture_from_image(const HgmImage *image);
 
 /* Whether @path ends as pictures do, in any letter case. That includes formats that
  * hgm_picture_read() refuses, so that such files are reported and not passed over. */

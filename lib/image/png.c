@@ -9,6 +9,9 @@
 #include "hgm/error.h"
 #include "image/exif.h"
 
+#define STAMP_KEY "hgm mask"
+#define STAMP_REACH 1024 /* bytes: the header, a palette and the stamp */
+
 typedef struct {
   png_structp png;
   png_infop info;
@@ -183,22 +186,46 @@ static void set_palette(png_structp png, png_infop info, const guint32 *palette)
   png_set_PLTE(png, info, colours, G_N_ELEMENTS(colours));
 }
 
-GBytes *hgm_png_encode(const HgmMaskImage *mask) {
+GBytes *hgm_png_encode(const HgmFrame *frame, const guint32 *palette, const char *stamp) {
+  const gboolean is_mask = frame->format == HGM_FORMAT_GRAY8;
+  const int mask_type = palette ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY;
   GByteArray *file = g_byte_array_new();
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
   png_infop info = png_create_info_struct(png);
   png_set_write_fn(png, file, on_write, on_flush);
-  png_set_IHDR(png, info, mask->width, mask->height, 8,
-               mask->palette ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
-               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-  if (mask->palette)
-    set_palette(png, info, mask->palette);
-  png_set_filter(png, 0, PNG_FILTER_NONE);
+  png_set_IHDR(png, info, frame->width, frame->height, 8, is_mask ? mask_type : PNG_COLOR_TYPE_RGB,
+               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  if (palette)
+    set_palette(png, info, palette);
+  if (stamp)
+    png_set_text(png, info, &(png_text){PNG_TEXT_COMPRESSION_NONE, STAMP_KEY, (char *)stamp}, 1);
+  png_set_filter(png, 0, is_mask ? PNG_FILTER_NONE : PNG_FILTER_SUB);
   png_set_compression_strategy(png, Z_RLE);
   png_write_info(png, info);
-  for (guint y = 0; y < mask->height; y++)
-    png_write_row(png, mask->pixels + (gsize)y * mask->width);
+  for (guint y = 0; y < frame->height; y++)
+    png_write_row(png, frame->planes[0] + (gssize)y * frame->strides[0]);
   png_write_end(png, NULL);
   png_destroy_write_struct(&png, &info);
   return g_byte_array_free_to_bytes(file);
+}
+
+char *hgm_png_peek(const char *path, gboolean *whole) {
+  static const char CHUNK[] = "tEXt" STAMP_KEY;
+  *whole = FALSE;
+  FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+  if (!file)
+    return NULL;
+  guint8 head[STAMP_REACH], tail[8];
+  const gsize length = fread(head, 1, sizeof head, file);
+  const gboolean is_png = length >= 8 && png_sig_cmp(head, 0, 8) == 0;
+  *whole = is_png && fseek(file, -(long)sizeof tail, SEEK_END) == 0 &&
+           fread(tail, sizeof tail, 1, file) == 1 && memcmp(tail, "IEND", 4) == 0;
+  fclose(file);
+
+  const guint8 *chunk = is_png ? memmem(head + 8, length - 8, CHUNK, sizeof CHUNK) : NULL;
+  if (!chunk)
+    return NULL;
+  const gsize size = png_get_uint_32(chunk - 4) - sizeof STAMP_KEY;
+  const guint8 *text = chunk + sizeof CHUNK;
+  return g_strndup((const char *)text, MIN(size, (gsize)(head + length - text)));
 }

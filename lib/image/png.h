@@ -23,11 +23,9 @@ HgmLabelImage *hgm_label_image_decode(GBytes *bytes, GError **error);
 void hgm_label_image_free(HgmLabelImage *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmLabelImage, hgm_label_image_free)
 
-typedef struct {
-  guint width, height;
-  const guint8 *pixels;   /* a byte each, rows unpadded */
-  const guint32 *palette; /* 256 colours, as 0xRRGGBB; NULL for grey */
-} HgmMaskImage;
+/* @frame is RGB, or a mask in GRAY8. A mask may have a @palette of 256 colours, as 0xRRGGBB, and a
+ * short ASCII @stamp. */
+HGM_API GBytes *hgm_png_encode(const HgmFrame *frame, const guint32 *palette, const char *stamp);
 
-/* Tuned for large flat areas. */
-HGM_API GBytes *hgm_png_encode(const HgmMaskImage *mask);
+/* The stamp of the file, or NULL. Sets @whole to whether it starts and ends as a PNG does. */
+HGM_API char *hgm_png_peek(const char *path, gboolean *whole);

@@ -35,6 +35,10 @@ GBytes *hgm_model_to_bytes(const HgmModel *model) {
   return hgm_seal(&seal, g_variant_new_tuple(fields, G_N_ELEMENTS(fields)));
 }
 
+GBytes *hgm_model_checksum(const HgmModel *model) {
+  return g_bytes_ref(model->checksum);
+}
+
 gboolean hgm_model_save(const HgmModel *model, const char *path, GError **error) {
   g_autoptr(GBytes) bytes = hgm_model_to_bytes(model);
   if (g_bytes_get_size(bytes) > HGM_MAX_MODEL_SIZE)

@@ -11,6 +11,9 @@
 HGM_API GBytes *hgm_model_to_bytes(const HgmModel *model);
 HgmModel *hgm_model_from_bytes(GBytes *bytes, GError **error);
 
+/* Of the file that @model came from. */
+HGM_API GBytes *hgm_model_checksum(const HgmModel *model);
+
 /* Replaces @path only once the new file is whole. */
 HGM_API gboolean hgm_model_save(const HgmModel *model, const char *path, GError **error);
 

@@ -2,6 +2,7 @@
 
 #include "train/dataset.h"
 
+#include <dirent.h>
 #include <string.h>
 
 #include "base/classes.h"
@@ -9,6 +10,7 @@
 #include "hgm/error.h"
 #include "image/picture.h"
 #include "train/cityscapes.h"
+#include "train/cvat.h"
 #include "train/labelme.h"
 
 /* A label file is called as its picture is, but for these endings. */
@@ -40,9 +42,23 @@ static void add_problem(HgmDataset *dataset, const char *path, const char *cause
   g_ptr_array_add(dataset->problems, g_utf8_make_valid(message, -1));
 }
 
+/* As hgm_folder_list(), in the archive too. */
+static GPtrArray *list_files(const HgmDataset *dataset, const char *folder,
+                             gboolean (*wanted)(const char *name), GError **error) {
+  if (!dataset->archive || g_file_test(folder, G_FILE_TEST_IS_DIR))
+    return hgm_folder_list(folder, wanted, error);
+  const GPtrArray *paths = hgm_archive_paths(dataset->archive);
+  g_autofree char *prefix = g_strconcat(folder, "/", NULL);
+  GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+  for (guint i = 0; i < paths->len; i++)
+    if (g_str_has_prefix(paths->pdata[i], prefix) && wanted(paths->pdata[i]))
+      g_ptr_array_add(names, g_strdup((const char *)paths->pdata[i] + strlen(prefix)));
+  return names;
+}
+
 /* From stems to paths. */
 static GHashTable *find_pictures(HgmDataset *dataset, const Pairing *pairing, GError **error) {
-  g_autoptr(GPtrArray) names = hgm_folder_list(pairing->pictures, hgm_is_picture_name, error);
+  g_autoptr(GPtrArray) names = list_files(dataset, pairing->pictures, hgm_is_picture_name, error);
   if (!names)
     return NULL;
   GHashTable *pictures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -60,7 +76,7 @@ static GHashTable *find_pictures(HgmDataset *dataset, const Pairing *pairing, GE
 static gboolean pair_files(HgmDataset *dataset, const Pairing *pairing, GError **error) {
   g_autoptr(GHashTable) pictures = find_pictures(dataset, pairing, error);
   g_autoptr(GPtrArray) names =
-      pictures ? hgm_folder_list(pairing->labels, is_png_name, error) : NULL;
+      pictures ? list_files(dataset, pairing->labels, is_png_name, error) : NULL;
   if (!names)
     return FALSE;
   for (guint i = 0; i < names->len; i++) {
@@ -84,29 +100,50 @@ static gboolean pair_files(HgmDataset *dataset, const Pairing *pairing, GError *
                   pairing->labels, pairing->picture_suffix, pairing->label_suffix);
 }
 
-/* The entry of @folder that has one of @names, in any letter case, or NULL. */
-static char *find_entry(const char *folder, const char *const *names) {
-  for (; *names; names++) {
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *entry; entries && (entry = g_dir_read_name(entries));)
-      if (g_ascii_strcasecmp(entry, *names) == 0)
-        return g_build_filename(folder, entry, NULL);
+static char *find_in_folder(const char *folder, const char *name) {
+  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+  for (const char *entry; entries && (entry = g_dir_read_name(entries));)
+    if (g_ascii_strcasecmp(entry, name) == 0)
+      return g_build_filename(folder, entry, NULL);
+  return NULL;
+}
+
+/* At any depth, since an archive often holds one folder with everything in it. */
+static char *find_in_archive(const HgmDataset *dataset, const char *name) {
+  const GPtrArray *paths = hgm_archive_paths(dataset->archive);
+  const gsize length = strlen(name);
+  for (guint i = 0; i < paths->len; i++) {
+    const char *path = paths->pdata[i];
+    for (const char *slash = path + strlen(dataset->path); slash; slash = strchr(slash + 1, '/'))
+      if (g_ascii_strncasecmp(slash + 1, name, length) == 0 && strchr("/", slash[1 + length]))
+        return g_strndup(path, slash + 1 + length - path);
   }
   return NULL;
+}
+
+/* The path of the file or folder called @name, or else @other_name, in any letter case. */
+static char *find_entry(const HgmDataset *dataset, const char *name, const char *other_name) {
+  char *path =
+      dataset->archive ? find_in_archive(dataset, name) : find_in_folder(dataset->path, name);
+  return path || !other_name ? path : find_entry(dataset, other_name, NULL);
 }
 
 /* Reads the dataset's own labelmap or, if it has none, parses @fallback, which may be NULL. */
 static gboolean load_labelmap(HgmDataset *dataset, const char *fallback,
                               const HgmDatasetOptions *options, GError **error) {
-  const char *path = dataset->labelmap_path =
-      find_entry(dataset->path, (const char *[]){HGM_LABELMAP_NAME, NULL});
+  const char *path = dataset->labelmap_path = find_entry(dataset, HGM_LABELMAP_NAME, NULL);
   if (!path && !fallback)
     return hgm_fail(error, HGM_ERROR_NOT_FOUND,
                     "%s has no " HGM_LABELMAP_NAME ". Write one, with name:R,G,B:: for each class.",
                     dataset->path);
-  dataset->labelmap = path ? hgm_labelmap_read(path, options->ignored, error)
-                           : hgm_labelmap_parse(fallback, options->ignored, error);
-  return dataset->labelmap || (!path && hgm_blame_file(error, dataset->path));
+  g_autoptr(GBytes) bytes =
+      path ? hgm_archive_read(dataset->archive, path, HGM_MAX_LABELMAP_SIZE, error)
+           : g_bytes_new_static(fallback, strlen(fallback));
+  if (!bytes)
+    return FALSE;
+  g_autofree char *text = hgm_text_decode(bytes, error);
+  dataset->labelmap = text ? hgm_labelmap_parse(text, options->ignored, error) : NULL;
+  return dataset->labelmap || hgm_blame_file(error, path ? path : dataset->path);
 }
 
 static gboolean open_labelme(HgmDataset *dataset, const HgmDatasetOptions *options,
@@ -140,11 +177,22 @@ static gboolean open_labelme(HgmDataset *dataset, const HgmDatasetOptions *optio
 
 static gboolean open_layout(HgmDataset *dataset, const HgmDatasetOptions *options, GError **error) {
   const char *path = dataset->path;
-  g_autofree char *pictures = find_entry(path, (const char *[]){"images", "JPEGImages", NULL});
-  g_autofree char *labels = find_entry(path, (const char *[]){"labels", "SegmentationClass", NULL});
+  g_autofree char *own_pictures = find_entry(dataset, "images", HGM_CVAT_PICTURES);
+  g_autofree char *labels = find_entry(dataset, "labels", HGM_CVAT_MASKS);
+  const char *pictures = own_pictures ? own_pictures : options->pictures;
   if (pictures && labels)
     return load_labelmap(dataset, NULL, options, error) &&
            pair_files(dataset, &(Pairing){pictures, "", labels, ""}, error);
+  if (labels && g_str_has_suffix(labels, HGM_CVAT_MASKS))
+    return hgm_fail(error, HGM_ERROR_NOT_FOUND,
+                    "%s has labels but no pictures. Name their folder with --images, or export "
+                    "again with \"Save images\".",
+                    path);
+  if (dataset->archive)
+    return hgm_fail(error, HGM_ERROR_NOT_FOUND,
+                    "%s: no pairs found. Unpack it, unless it holds images/ and labels/ or is "
+                    "CVAT's \"Segmentation mask\" export.",
+                    path);
 
   g_autofree char *city_pictures = NULL, *city_labels = NULL;
   if (hgm_cityscapes_find(path, options->split, &city_pictures, &city_labels))
@@ -153,6 +201,11 @@ static gboolean open_layout(HgmDataset *dataset, const HgmDatasetOptions *option
                       &(Pairing){city_pictures, "_leftImg8bit", city_labels, "_gtFine_labelIds"},
                       error);
   return open_labelme(dataset, options, error);
+}
+
+static gboolean check_folder(const char *path, GError **error) {
+  DIR *folder = opendir(path);
+  return folder ? closedir(folder) == 0 : hgm_fail_with_errno(error, path);
 }
 
 static void pair_clear(gpointer data) {
@@ -167,9 +220,10 @@ HgmDataset *hgm_dataset_open(const char *path, const HgmDatasetOptions *options,
   dataset->pairs = g_array_new(FALSE, FALSE, sizeof(HgmPair));
   g_array_set_clear_func(dataset->pairs, pair_clear);
   dataset->problems = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-  if (!folder) {
-    hgm_fail_with_errno(error, path);
+  if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && hgm_path_has_extension(path, "zip")) {
+    if (!(dataset->archive = hgm_archive_open(path, error)))
+      return NULL;
+  } else if (!check_folder(path, error)) {
     return NULL;
   }
   return open_layout(dataset, options, error) ? g_steal_pointer(&dataset) : NULL;
@@ -179,6 +233,7 @@ void hgm_dataset_free(HgmDataset *dataset) {
   g_ptr_array_unref(dataset->problems);
   g_array_unref(dataset->pairs);
   g_clear_pointer(&dataset->labelmap, hgm_labelmap_free);
+  g_clear_pointer(&dataset->archive, hgm_archive_free);
   g_free(dataset->labelmap_path);
   g_free(dataset->path);
   g_free(dataset);

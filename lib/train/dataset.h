@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/* A folder of pictures and their labels, in one of the layouts of docs/datasets.md. */
+/* A folder or an archive of pictures and their labels, in one of the layouts of docs/datasets.md.
+ */
 
 #pragma once
 
+#include "train/archive.h"
 #include "train/labelmap.h"
 
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
 
 typedef struct {
   char *path;
+  HgmArchive *archive; /* NULL for a folder */
   HgmLabelmap *labelmap;
   char *labelmap_path; /* NULL if the layout implies the classes */
   GArray *pairs;       /* of HgmPair, in order of name */
@@ -23,6 +26,7 @@ typedef struct {
 typedef struct {
   const char *const *ignored; /* classes to take as not labelled; may be NULL */
   const char *split;          /* which part of a whole Cityscapes to take: "train" or "val" */
+  const char *pictures;       /* a folder for a dataset that has none of its own; may be NULL */
 } HgmDatasetOptions;
 
 /* Finds the files. hgm_dataset_survey() reads them. */

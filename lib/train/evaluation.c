@@ -2,7 +2,6 @@
 
 #include "train/evaluation.h"
 
-#include <libyuv.h>
 #include <string.h>
 
 #include "render/mask.h"
@@ -106,11 +105,8 @@ gboolean hgm_compare(const HgmEvaluator *evaluator, const HgmDataset *dataset, g
   const HgmImage *image = scene->image;
   const gint width = (gint)image->width, height = (gint)image->height;
   *comparison =
-      (HgmComparison){g_new0(HgmPicture, 1), hgm_truth_sample(labelled.truth, width, height),
-                      g_malloc_n(width, height)};
-  hgm_picture_allocate(comparison->picture, HGM_FORMAT_RGB, width, height);
-  MergeRGBPlane(image->planes[0], width, image->planes[1], width, image->planes[2], width,
-                comparison->picture->planes[0], comparison->picture->strides[0], width, height);
+      (HgmComparison){hgm_picture_from_image(image),
+                      hgm_truth_sample(labelled.truth, width, height), g_malloc_n(width, height)};
   const HgmMatching matching = match_classes(evaluator, dataset->labelmap);
   for (gint i = 0; i < width * height; i++) {
     comparison->truth[i] = matching.rows[comparison->truth[i]];

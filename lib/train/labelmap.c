@@ -5,10 +5,8 @@
 #include <string.h>
 
 #include "base/classes.h"
-#include "base/files.h"
 #include "hgm/error.h"
 
-#define MAX_FILE_SIZE (1 << 20)
 #define NO_COLOUR G_MAXUINT32
 
 struct _HgmLabelmap {
@@ -154,17 +152,6 @@ HgmLabelmap *hgm_labelmap_parse(const char *text, const char *const *ignored, GE
   return labelmap->classes ? g_steal_pointer(&labelmap) : NULL;
 }
 
-HgmLabelmap *hgm_labelmap_read(const char *path, const char *const *ignored, GError **error) {
-  g_autoptr(GBytes) bytes = hgm_file_read(path, MAX_FILE_SIZE, error);
-  if (!bytes)
-    return NULL;
-  g_autofree char *text = hgm_text_decode(bytes, error);
-  HgmLabelmap *labelmap = text ? hgm_labelmap_parse(text, ignored, error) : NULL;
-  if (!labelmap)
-    hgm_blame_file(error, path);
-  return labelmap;
-}
-
 void hgm_labelmap_free(HgmLabelmap *labelmap) {
   for (guint c = 0; c < HGM_MAX_CLASSES; c++)
     g_clear_pointer(&labelmap->parts[c], g_hash_table_unref);
@@ -214,12 +201,14 @@ void hgm_labelmap_match(const HgmLabelmap *labelmap, const HgmClasses *others,
         matches[id] = c;
 }
 
+void hgm_labelmap_append(GString *text, const char *name, guint32 colour) {
+  g_string_append_printf(text, "%s:%u,%u,%u::\n", name, colour >> 16, colour >> 8 & 0xff,
+                         colour & 0xff);
+}
+
 char *hgm_labelmap_format(const HgmClasses *classes) {
-  GString *text = g_string_new("# label:color_rgb:parts:actions\n");
-  for (guint c = 0; c < hgm_classes_get_count(classes); c++) {
-    const guint32 colour = hgm_classes_get_colour(classes, c);
-    g_string_append_printf(text, "%s:%u,%u,%u::\n", hgm_classes_get_name(classes, c), colour >> 16,
-                           colour >> 8 & 0xff, colour & 0xff);
-  }
+  GString *text = g_string_new(HGM_LABELMAP_HEADING);
+  for (guint c = 0; c < hgm_classes_get_count(classes); c++)
+    hgm_labelmap_append(text, hgm_classes_get_name(classes, c), hgm_classes_get_colour(classes, c));
   return g_string_free(text, FALSE);
 }

@@ -10,6 +10,8 @@
 #include "base/corpus.h"
 
 #define HGM_LABELMAP_NAME "labelmap.txt"
+#define HGM_LABELMAP_HEADING "# label:color_rgb:parts:actions\n"
+#define HGM_MAX_LABELMAP_SIZE (1 << 20)
 #define HGM_MAX_LABELMAP_LINES 4096
 
 /* Answers of the look-ups, beside a class and HGM_UNLABELLED. */
@@ -20,8 +22,6 @@ typedef struct _HgmLabelmap HgmLabelmap;
 
 /* The classes named in @ignored, which may be NULL, are taken as `void`. */
 HgmLabelmap *hgm_labelmap_parse(const char *text, const char *const *ignored, GError **error);
-HGM_API HgmLabelmap *hgm_labelmap_read(const char *path, const char *const *ignored,
-                                       GError **error);
 HGM_API void hgm_labelmap_free(HgmLabelmap *labelmap);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmLabelmap, hgm_labelmap_free)
 
@@ -42,6 +42,7 @@ HGM_API void hgm_labelmap_members(const HgmLabelmap *labelmap, guint c, const Hg
 
 /* The text of a labelmap.txt for @classes. */
 HGM_API char *hgm_labelmap_format(const HgmClasses *classes);
+void hgm_labelmap_append(GString *text, const char *name, guint32 colour);
 
 /* @wanted, or if it is one of the @n colours @taken, a bright one that is not. */
 guint32 hgm_distinct_colour(guint32 wanted, const guint32 *taken, guint n);

@@ -1,6 +1,8 @@
-lib_deps += dependency('json-glib-1.0')
+lib_deps += [dependency('json-glib-1.0'), dependency('libzip')]
 lib_sources += files(
+  'archive.c',
   'cityscapes.c',
+  'cvat.c',
   'dataset.c',
   'evaluation.c',
   'labelmap.c',

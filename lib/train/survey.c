@@ -56,10 +56,16 @@ static gboolean read_shapes(GBytes *json, const HgmLabelmap *labelmap, HgmLabell
 gboolean hgm_dataset_read(const HgmDataset *dataset, guint index, HgmLabelledPicture *labelled,
                           GError **error) {
   const HgmPair *pair = hgm_dataset_pair(dataset, index);
-  labelled->picture = pair->picture ? hgm_picture_read(pair->picture, error) : NULL;
-  if (pair->picture && !labelled->picture)
-    return FALSE;
-  g_autoptr(GBytes) labels = hgm_file_read(pair->label, HGM_MAX_PICTURE_BYTES, error);
+  if (pair->picture) {
+    g_autoptr(GBytes) bytes =
+        hgm_archive_read(dataset->archive, pair->picture, HGM_MAX_PICTURE_BYTES, error);
+    if (!bytes)
+      return FALSE;
+    if (!(labelled->picture = hgm_picture_decode(bytes, error)))
+      return hgm_blame_file(error, pair->picture);
+  }
+  g_autoptr(GBytes) labels =
+      hgm_archive_read(dataset->archive, pair->label, HGM_MAX_PICTURE_BYTES, error);
   if (!labels)
     return FALSE;
 
