@@ -191,9 +191,7 @@ static gboolean write_frame(GstHgmExport *self, GstBuffer *buffer, const GstHgmM
   if (!self->journal && !open_journal(self, error))
     return FALSE;
   const GstSegment *segment = &GST_BASE_TRANSFORM(self)->segment;
-  HgmMoment moment = {gst_hgm_stream_time(segment, buffer), gst_hgm_get_utc(buffer), meta->reused};
-  if (moment.utc == HGM_NO_TIME && self->live)
-    moment.utc = gst_hgm_capture_utc(GST_ELEMENT(self), segment, buffer);
+  const HgmMoment moment = gst_hgm_moment(GST_ELEMENT(self), segment, buffer, self->live);
 
   const HgmJsonLine line = {self->n_frames++, &moment, .upright = self->settings.upright};
   if (!self->recorder)

@@ -6,6 +6,7 @@
 
 #include <gst/video/video.h>
 
+#include "hgm/api.h"
 #include "hgm/frame.h"
 
 /* Every format that has an HgmFormat, those that convert at least cost first. */
@@ -21,7 +22,7 @@
 void gst_hgm_add_video_pads(GstElementClass *element_class);
 
 /* A view of @frame, whose format is one of GST_HGM_FORMATS. Its orientation is left upright. */
-HgmFrame gst_hgm_frame_view(const GstVideoFrame *frame);
+HGM_API HgmFrame gst_hgm_frame_view(const GstVideoFrame *frame);
 
 /* Call it on the answer to an allocation query that goes upstream. Whatever crops must then hand
  * over the cropped pixels, and not the whole frame with a GstVideoCropMeta. */

@@ -2,6 +2,8 @@
 
 #include "gst/times.h"
 
+#include "gst/hgm/meta.h"
+
 #define NTP_TO_UNIX (G_GUINT64_CONSTANT(2208988800) * GST_SECOND) /* from 1900 to 1970 */
 
 static GstStaticCaps unix_caps = GST_STATIC_CAPS("timestamp/x-unix");
@@ -40,8 +42,7 @@ void gst_hgm_set_utc(GstBuffer *buffer, gint64 utc) {
   gst_buffer_add_reference_timestamp_meta(buffer, caps, utc, GST_CLOCK_TIME_NONE);
 }
 
-gint64 gst_hgm_capture_utc(GstElement *element, const GstSegment *segment,
-                           const GstBuffer *buffer) {
+static gint64 capture_utc(GstElement *element, const GstSegment *segment, const GstBuffer *buffer) {
   g_autoptr(GstClock) clock = gst_element_get_clock(element);
   if (!clock || segment->format != GST_FORMAT_TIME)
     return HGM_NO_TIME;
@@ -52,4 +53,12 @@ gint64 gst_hgm_capture_utc(GstElement *element, const GstSegment *segment,
   const GstClockTime taken = gst_element_get_base_time(element) + running;
   const GstClockTimeDiff age = GST_CLOCK_DIFF(taken, gst_clock_get_time(clock));
   return g_get_real_time() * 1000 - age;
+}
+
+HgmMoment gst_hgm_moment(GstElement *element, const GstSegment *segment, GstBuffer *buffer,
+                         gboolean live) {
+  const gint64 utc = gst_hgm_get_utc(buffer);
+  return (HgmMoment){gst_hgm_stream_time(segment, buffer),
+                     utc == HGM_NO_TIME && live ? capture_utc(element, segment, buffer) : utc,
+                     gst_buffer_get_hgm_meta(buffer)->reused};
 }

@@ -6,6 +6,7 @@
 
 #include <gst/gst.h>
 
+#include "hgm/api.h"
 #include "record/moment.h"
 
 /* Its place in the stream, which a seek does not change. */
@@ -15,5 +16,7 @@ gint64 gst_hgm_stream_time(const GstSegment *segment, const GstBuffer *buffer);
 gint64 gst_hgm_get_utc(GstBuffer *buffer);
 void gst_hgm_set_utc(GstBuffer *buffer, gint64 utc);
 
-/* For a live source: the system's time when the clock of @element reached the buffer's. */
-gint64 gst_hgm_capture_utc(GstElement *element, const GstSegment *segment, const GstBuffer *buffer);
+/* Both times of a buffer that has a GstHgmMeta. If the stream has no UTC but is @live, it is the
+ * system's time when the clock of @element reached the buffer's. */
+HGM_API HgmMoment gst_hgm_moment(GstElement *element, const GstSegment *segment, GstBuffer *buffer,
+                                 gboolean live);

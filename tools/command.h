@@ -26,6 +26,9 @@ static inline gboolean refuse_overwriting(const char *path, GError **error) {
                   "%s is an input, and would be overwritten. Choose another output.", path);
 }
 
+/* Adds the message of @problem, if there is one, to @problems as further lines. Takes it over. */
+void gather_problem(GError **problems, GError *problem);
+
 /* Writes lines to standard error, each after "hgm: ". Any thread may call it. */
 void note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

@@ -5,38 +5,31 @@
 #include "base/classes.h"
 #include "base/files.h"
 #include "tools/command.h"
+#include "tools/options.h"
 
-static GStrv ignored;
+static char *ignored, *pictures;
 
 static gboolean take_ignored(const char *option, const char *value, gpointer data, GError **error) {
-  g_auto(GStrv) names = g_strsplit(value, ",", -1);
-  g_auto(GStrv) earlier = ignored;
-  g_autoptr(GStrvBuilder) all = g_strv_builder_new();
-  if (earlier)
-    g_strv_builder_addv(all, (const char **)earlier);
-  g_strv_builder_addv(all, (const char **)names);
-  ignored = g_strv_builder_end(all);
+  extend_list(&ignored, value);
   return TRUE;
+}
+
+static GStrv ignored_names(void) {
+  return g_strsplit(ignored ? ignored : "", ",", -1);
 }
 
 const GOptionEntry dataset_options[] = {
     {"ignore", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, take_ignored,
      "Take these classes as not labelled", "CLASS,..."},
+    {"images", 0, 0, G_OPTION_ARG_FILENAME, &pictures,
+     "The pictures of a dataset that has only labels", "DIR"},
     {NULL},
 };
 
-void gather_problem(GError **problems, GError *problem) {
-  if (!problem)
-    return;
-  if (*problems)
-    g_prefix_error(&problem, "%s\n", (*problems)->message);
-  g_clear_error(problems);
-  *problems = problem;
-}
-
 GPtrArray *datasets_open(char **paths, const char *split, GError **problems) {
   GPtrArray *datasets = g_ptr_array_new_with_free_func((GDestroyNotify)hgm_dataset_free);
-  const HgmDatasetOptions options = {(const char *const *)ignored, split};
+  g_auto(GStrv) names = ignored_names();
+  const HgmDatasetOptions options = {(const char *const *)names, split, pictures};
   for (; paths && *paths; paths++) {
     GError *problem = NULL;
     HgmDataset *dataset = hgm_dataset_open(*paths, &options, &problem);
@@ -61,7 +54,8 @@ static gboolean any_lists(const GPtrArray *datasets, const char *name) {
 }
 
 gboolean datasets_check_ignored(const GPtrArray *datasets, GError **error) {
-  for (char **name = ignored; name && *name; name++) {
+  g_auto(GStrv) names = ignored_names();
+  for (char **name = names; *name; name++) {
     if (!*g_strstrip(*name) || any_lists(datasets, *name))
       continue;
     g_autoptr(HgmClasses) classes = hgm_datasets_classes(datasets, error);
@@ -79,7 +73,8 @@ static gboolean has_file(const HgmDataset *dataset, const char *path) {
     if (hgm_same_file(path, pair->label) || (pair->picture && hgm_same_file(path, pair->picture)))
       return TRUE;
   }
-  return dataset->labelmap_path && hgm_same_file(path, dataset->labelmap_path);
+  return hgm_same_file(path, dataset->path) ||
+         (dataset->labelmap_path && hgm_same_file(path, dataset->labelmap_path));
 }
 
 gboolean datasets_protect(const GPtrArray *datasets, const char *output, GError **error) {

@@ -6,10 +6,7 @@
 
 #include "train/dataset.h"
 
-extern const GOptionEntry dataset_options[]; /* --ignore */
-
-/* Adds the message of @problem, if there is one, to @problems as further lines. Frees it. */
-void gather_problem(GError **problems, GError *problem);
+extern const GOptionEntry dataset_options[]; /* --ignore, --images */
 
 /* The HgmDatasets of those @paths that open. @paths may be NULL. */
 GPtrArray *datasets_open(char **paths, const char *split, GError **problems);

@@ -11,9 +11,12 @@
 #include "tools/results.h"
 
 static gboolean as_json;
+static char *report;
 
 static const GOptionEntry options[] = {
     {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print one JSON object", NULL},
+    {"report", 0, 0, G_OPTION_ARG_FILENAME, &report, "Write a web page with the worst images",
+     "FILE"},
     {NULL},
 };
 
@@ -38,12 +41,24 @@ static void add_dataset(Results *results, const HgmDataset *dataset, GError **pr
   hgm_evaluation_add(&results->total, evaluation);
 }
 
+static gboolean protect_inputs(const GPtrArray *datasets, GError **error) {
+  return settings.model && hgm_same_file(report, settings.model)
+             ? refuse_overwriting(report, error)
+             : datasets_protect(datasets, report, error);
+}
+
+static gboolean write_report(const Results *results, GError **error) {
+  g_autofree char *page = results_to_html(results, error);
+  return page && hgm_file_write_text(report, page, error);
+}
+
 static gboolean run(char **operands, GError **error) {
   g_autoptr(HgmModel) model = settings_open_model(error);
   if (!model)
     return FALSE;
   g_autoptr(GPtrArray) datasets = datasets_open(operands, "val", error);
-  if (*error || !datasets_check_ignored(datasets, error))
+  if (*error || !datasets_check_ignored(datasets, error) ||
+      (report && !protect_inputs(datasets, error)))
     return FALSE;
   g_autoptr(HgmClasses) classes = hgm_datasets_classes(datasets, error);
   if (!classes)
@@ -62,7 +77,7 @@ static gboolean run(char **operands, GError **error) {
     results_print_json(results);
   else
     results_print_text(results);
-  return TRUE;
+  return !report || write_report(results, error);
 }
 
 const Command eval_command = {

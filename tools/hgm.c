@@ -13,7 +13,8 @@
 
 #define EXIT_USAGE 2
 
-static const Command *const COMMANDS[] = {&train_command, &eval_command, &info_command, NULL};
+static const Command *const COMMANDS[] = {&label_command, &train_command, &eval_command,
+                                          &info_command, NULL};
 
 void note(const char *format, ...) {
   va_list arguments;
@@ -24,6 +25,15 @@ void note(const char *format, ...) {
   g_string_replace(lines, "\n", "\nhgm: ", 0);
   progress_erase();
   fprintf(stderr, "hgm: %s\n", lines->str);
+}
+
+void gather_problem(GError **problems, GError *problem) {
+  if (!problem)
+    return;
+  if (*problems)
+    g_prefix_error(&problem, "%s\n", (*problems)->message);
+  g_clear_error(problems);
+  *problems = problem;
 }
 
 static void list_commands(FILE *stream) {

@@ -21,6 +21,11 @@ gboolean parse_number(const char *option, const char *value, guint64 min, guint6
                      option, min, max, value);
 }
 
+void extend_list(char **list, const char *value) {
+  g_autofree char *earlier = *list;
+  *list = g_strconcat(earlier ? earlier : "", ",", value, NULL);
+}
+
 static gboolean take_size(const char *option, const char *value, gpointer data, GError **error) {
   g_auto(GStrv) factors = g_strsplit_set(value, "xX", 2);
   guint64 size = 1;

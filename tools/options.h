@@ -30,3 +30,6 @@ HgmTraining settings_training(void);
 /* The value of @option, as a whole number from @min to @max. */
 gboolean parse_number(const char *option, const char *value, guint64 min, guint64 max,
                       guint64 *number, GError **error);
+
+/* Adds to a comma-separated @list, which may be NULL, for an option that is given again. */
+void extend_list(char **list, const char *value);

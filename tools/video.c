@@ -1,0 +1,280 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Labelling a video, a stream or a camera:
+ *
+ *   uridecodebin ─ videoflip ─ hgmlabel ─ (masks, JSON) ─ hgmoverlay ─ encoder
+ *                └ audio ───────────────────────────────────────────────┘
+ */
+
+#include "base/files.h"
+#include "gst/frame.h"
+#include "gst/hgm/meta.h"
+#include "gst/times.h"
+#include "record/json-lines.h"
+#include "tools/command.h"
+#include "tools/encoder.h"
+#include "tools/interrupt.h"
+#include "tools/label.h"
+#include "tools/options.h"
+#include "tools/pipeline.h"
+#include "tools/progress.h"
+
+#define POLL_INTERVAL (100 * GST_MSECOND)
+
+typedef struct {
+  Job *job;
+  GstElement *pipeline, *source, *input, *tap;
+  Encoder *encoder;    /* or NULL */
+  GAsyncQueue *inputs; /* the pads that the source feeds, the video's last */
+  gint has_video;
+  gboolean live;
+
+  /* The tap's. */
+  HgmWorkspace *workspace;
+  GstVideoInfo info;
+  GstSegment segment;
+  gint n_frames;
+} Video;
+
+static void video_clear(Video *video) {
+  g_clear_pointer(&video->pipeline, pipeline_free);
+  g_clear_pointer(&video->encoder, encoder_free);
+  g_async_queue_unref(video->inputs);
+  hgm_workspace_free(video->workspace);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Video, video_clear)
+
+static void post_error(GstElement *element, GError *error) {
+  gst_element_post_message(element, gst_message_new_error(GST_OBJECT(element), error, NULL));
+}
+
+static gboolean write_mask(Video *video, GstBuffer *buffer, const HgmScene *scene, GError **error) {
+  GstVideoFrame frame;
+  if (!gst_video_frame_map(&frame, &video->info, buffer, GST_MAP_READ))
+    return hgm_fail(error, HGM_ERROR_INVALID, "frame %d cannot be read.", video->n_frames);
+  const HgmFrame view = gst_hgm_frame_view(&frame);
+  g_autofree char *name = masks_frame_name(video->job->masks, video->n_frames);
+  const gboolean written =
+      masks_write(video->job->masks, name, NULL, scene, &view, video->workspace, error);
+  gst_video_frame_unmap(&frame);
+  return written;
+}
+
+static gboolean write_line(Video *video, GstBuffer *buffer, const HgmScene *scene, GError **error) {
+  const HgmMoment moment = gst_hgm_moment(video->tap, &video->segment, buffer, video->live);
+  g_autoptr(GString) line = g_string_new("");
+  hgm_json_append_line(line, scene, &(HgmJsonLine){video->n_frames, &moment, .upright = TRUE});
+  return (fputs(line->str, video->job->json) >= 0 && fflush(video->job->json) == 0) ||
+         hgm_fail_with_errno(error, "--json");
+}
+
+static GstPadProbeReturn on_frame(GstPad *pad, GstPadProbeInfo *probe, gpointer data) {
+  Video *video = data;
+  GstBuffer *buffer = probe->data;
+  const HgmScene *scene = gst_buffer_get_hgm_meta(buffer)->scene;
+  g_autoptr(GError) error = NULL;
+  if ((!video->job->masks || write_mask(video, buffer, scene, &error)) &&
+      (!video->job->json || write_line(video, buffer, scene, &error))) {
+    g_atomic_int_inc(&video->n_frames);
+    return GST_PAD_PROBE_OK;
+  }
+  post_error(video->tap, error);
+  gst_buffer_unref(buffer);
+  GST_PAD_PROBE_INFO_FLOW_RETURN(probe) = GST_FLOW_FLUSHING;
+  return GST_PAD_PROBE_HANDLED;
+}
+
+static GstPadProbeReturn on_event(GstPad *pad, GstPadProbeInfo *probe, gpointer data) {
+  Video *video = data;
+  GstCaps *caps;
+  if (GST_EVENT_TYPE(probe->data) == GST_EVENT_SEGMENT) {
+    gst_event_copy_segment(probe->data, &video->segment);
+  } else if (GST_EVENT_TYPE(probe->data) == GST_EVENT_CAPS) {
+    gst_event_parse_caps(probe->data, &caps);
+    gst_video_info_from_caps(&video->info, caps);
+  }
+  return GST_PAD_PROBE_OK;
+}
+
+static gboolean is_kind(const GstCaps *caps, const char *prefix) {
+  return gst_caps_get_size(caps) > 0 &&
+         g_str_has_prefix(gst_structure_get_name(gst_caps_get_structure(caps, 0)), prefix);
+}
+
+/* Audio is decoded only for a file that cannot take it as it is. Some "audio" is a container. */
+static gboolean should_decode(GstElement *source, GstPad *pad, GstCaps *caps, Video *video) {
+  if (!is_kind(caps, "audio/") || !gst_structure_has_field(gst_caps_get_structure(caps, 0), "rate"))
+    return TRUE;
+  return video->encoder && !(gst_caps_is_fixed(caps) && encoder_copies_audio(video->encoder, caps));
+}
+
+static void on_stream(GstElement *source, GstPad *pad, Video *video) {
+  g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
+  if (!caps)
+    caps = gst_pad_query_caps(pad, NULL);
+  GstElement *input = NULL;
+  if (is_kind(caps, "video/x-raw") &&
+      g_atomic_int_compare_and_exchange(&video->has_video, FALSE, TRUE))
+    input = video->input;
+  else if (is_kind(caps, "audio/") && video->encoder &&
+           !(input = encoder_add_audio(video->encoder, caps)))
+    note("%s: an audio track is left out: %s cannot take it.", video->job->input,
+         video->job->output);
+  if (!input)
+    return;
+  GstPad *sink = gst_element_get_static_pad(input, "sink");
+  gst_pad_link(pad, sink);
+  if (input != video->input)
+    g_async_queue_push_front(video->inputs, sink);
+  else
+    g_async_queue_push(video->inputs, sink);
+}
+
+static void on_last_stream(GstElement *source, Video *video) {
+  g_autoptr(GError) error = g_error_new(HGM_ERROR, HGM_ERROR_INVALID,
+                                        "it has no video that the installed plugins can decode.");
+  if (!g_atomic_int_get(&video->has_video))
+    post_error(source, error);
+}
+
+static gboolean add_source(Video *video, const char *uri, GError **error) {
+  if (!(video->source = pipeline_add(video->pipeline, "uridecodebin", error)))
+    return FALSE;
+  g_object_set(video->source, "uri", uri, NULL);
+  g_signal_connect(video->source, "autoplug-continue", G_CALLBACK(should_decode), video);
+  g_signal_connect(video->source, "pad-added", G_CALLBACK(on_stream), video);
+  g_signal_connect(video->source, "no-more-pads", G_CALLBACK(on_last_stream), video);
+  return TRUE;
+}
+
+static gboolean add_labeller(Video *video, GError **error) {
+  video->input = pipeline_add(video->pipeline,
+                              "videoconvert ! videoflip video-direction=auto ! videoconvert ! "
+                              "hgmlabel name=label ! queue max-size-buffers=1",
+                              error);
+  if (!video->input)
+    return FALSE;
+  g_autoptr(GstElement) labeller = gst_bin_get_by_name(GST_BIN(video->input), "label");
+  g_object_set(labeller, "model", settings.model, "analysis-size", settings.size, "structure",
+               settings.infer.structure, "solver", settings.infer.solver, "track",
+               video->job->track, NULL);
+  if (settings.n_threads)
+    g_object_set(labeller, "n-threads", settings.n_threads, NULL);
+  return TRUE;
+}
+
+static gboolean add_outputs(Video *video, GError **error) {
+  const char *output = video->job->output;
+  if (output && !(video->encoder = encoder_new(output, video->pipeline, error)))
+    return FALSE;
+  if (!(video->tap =
+            pipeline_add(video->pipeline, output ? "hgmoverlay" : "fakesink async=false", error)))
+    return FALSE;
+  gst_element_link_many(video->input, video->tap,
+                        output ? encoder_video_input(video->encoder) : NULL, NULL);
+  g_autoptr(GstPad) pad = gst_element_get_static_pad(video->tap, "sink");
+  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, on_frame, video, NULL);
+  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, video, NULL);
+  return TRUE;
+}
+
+/* The end goes in behind the source, which may have stalled or failed. */
+static void end_streams(const Video *video) {
+  for (GstPad *pad; (pad = g_async_queue_try_pop(video->inputs)); gst_object_unref(pad))
+    gst_pad_send_event(pad, gst_event_new_eos());
+}
+
+static void show_progress(const Video *video) {
+  const gint n_frames = g_atomic_int_get(&video->n_frames);
+  gint64 position = 0, duration = 0;
+  if (n_frames == 0)
+    return;
+  gst_element_query_position(video->tap, GST_FORMAT_TIME, &position);
+  gst_element_query_duration(video->tap, GST_FORMAT_TIME, &duration);
+  const double total = position > 0 && duration > 0 ? (double)n_frames * duration / position : 0;
+  progress_show("labelling frames", n_frames, (guint)MIN(total, G_MAXINT), NULL);
+}
+
+static gboolean comes_from(GstMessage *message, const char *factory_name) {
+  GstObject *origin = GST_MESSAGE_SRC(message);
+  GstElementFactory *factory =
+      GST_IS_ELEMENT(origin) ? gst_element_get_factory(GST_ELEMENT(origin)) : NULL;
+  return factory && g_str_equal(GST_OBJECT_NAME(factory), factory_name);
+}
+
+static gboolean explain(const Video *video, GstMessage *message, GError **error) {
+  GstObject *origin = GST_MESSAGE_SRC(message);
+  if (origin == GST_OBJECT(video->tap)) {
+    gst_message_parse_error(message, error, NULL);
+    return FALSE;
+  }
+  if (video->encoder && encoder_owns(video->encoder, origin))
+    return pipeline_fail(message, video->job->output, error);
+  if (g_atomic_int_get(&video->has_video) ||
+      !(comes_from(message, "qtdemux") || comes_from(message, "typefind")))
+    return pipeline_fail(message, video->job->input, error);
+  g_set_error_literal(
+      error, HGM_ERROR, HGM_ERROR_INVALID,
+      comes_from(message, "qtdemux")
+          ? "the MP4 file has no index (moov), so it was cut short or is still being written."
+          : "not a video, or not one that the installed plugins know.");
+  return hgm_blame_file(error, video->job->input);
+}
+
+/* Returns whether the streams reached their end, which they also do after the source has failed. */
+static gboolean play(Video *video, GError **error) {
+  for (;;) {
+    g_autoptr(GstMessage) message = pipeline_wait(video->pipeline, POLL_INTERVAL);
+    if (message && GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS)
+      return TRUE;
+    if (message && !*error)
+      explain(video, message, error);
+    if (message && !gst_object_has_as_ancestor(GST_MESSAGE_SRC(message), GST_OBJECT(video->source)))
+      return FALSE;
+    if ((*error || interrupted()) && !g_atomic_int_get(&video->has_video))
+      return FALSE;
+    if (*error || interrupted())
+      end_streams(video);
+    show_progress(video);
+  }
+}
+
+static gboolean sum_up(const Video *video, double seconds, GError **error) {
+  const guint count = video->job->n_labelled;
+  g_autofree char *time = format_duration(seconds);
+  if (count > 0)
+    note("labelled %u frame%s in %s, %.0f a second.", count, plural(count), time, count / seconds);
+  if (*error)
+    return FALSE;
+  if (interrupted() && (!video->live || count == 0))
+    return hgm_fail(error, HGM_ERROR_INVALID, "interrupted before the end of %s.",
+                    video->job->input);
+  return count > 0 || hgm_fail(error, HGM_ERROR_INVALID, "%s: no frame of it could be decoded.",
+                               video->job->input);
+}
+
+gboolean video_label(Job *job, const char *uri, GError **error) {
+  g_auto(Video) video = {job, pipeline_new(error),
+                         .inputs = g_async_queue_new_full(gst_object_unref),
+                         .workspace = hgm_workspace_new(1)};
+  if (!video.pipeline || !add_source(&video, uri, error) || !add_labeller(&video, error) ||
+      !add_outputs(&video, error))
+    return FALSE;
+
+  g_autoptr(GTimer) timer = g_timer_new();
+  if (gst_element_set_state(video.pipeline, GST_STATE_PAUSED) == GST_STATE_CHANGE_NO_PREROLL)
+    video.live = TRUE;
+  gst_element_set_state(video.pipeline, GST_STATE_PLAYING);
+  const gboolean ended = play(&video, error);
+  gst_element_set_state(video.pipeline, GST_STATE_NULL);
+  job->n_labelled = ended ? video.n_frames : 0;
+  if (job->n_labelled > 0 && video.encoder) {
+    GError *problem = NULL;
+    encoder_finish(video.encoder, &problem);
+    gather_problem(error, problem);
+  }
+  if (job->n_labelled > 0 && job->masks && !*error && !interrupted())
+    masks_drop_frames(job->masks, job->n_labelled);
+  return sum_up(&video, g_timer_elapsed(timer, NULL), error);
+}
