@@ -10,6 +10,9 @@ recipes = [
 ]
 
 embedded_files = ''
+if get_option('street-model') and get_option('onednn').allowed()
+  embedded_files += '<file>street.hgm</file>'
+endif
 foreach name : recipes
   embedded_files += '<file>recipes/@0@.recipe</file>'.format(name)
 endforeach

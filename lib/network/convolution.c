@@ -4,6 +4,7 @@
 
 #include <dnnl.h>
 #include <dnnl_debug.h>
+#include <math.h>
 #include <omp.h>
 
 /* Shapes are checked when a network is read, so a failure is a lack of memory or a bug. */
@@ -81,7 +82,7 @@ static dnnl_primitive_desc_t plan(Direction direction, const Problem *p, dnnl_pr
 /* Version 3 computes scale * sum + bias, and takes the scales as an argument. */
 #define ARG_SCALES (DNNL_ARG_ATTR_SCALES | DNNL_ARG_WEIGHTS)
 
-static void set_scales(dnnl_primitive_attr_t attr, guint n, const float *scale, float *bias) {
+static void set_scales(dnnl_primitive_attr_t attr, guint n, float *scale, float *bias) {
   must(dnnl_primitive_attr_set_scales_mask(attr, DNNL_ARG_WEIGHTS, 1));
 }
 
@@ -124,11 +125,14 @@ static dnnl_primitive_desc_t plan(Direction direction, const Problem *p, dnnl_pr
 
 /* Version 2 computes scale * (sum + bias), and keeps the scales, so it ignores the argument. */
 #define ARG_SCALES DNNL_ARG_ATTR_OUTPUT_SCALES
+#define LEAST_SCALE 1e-12F
 
-static void set_scales(dnnl_primitive_attr_t attr, guint n, const float *scale, float *bias) {
-  must(dnnl_primitive_attr_set_output_scales(attr, n, 1 << 1, scale));
-  for (guint i = 0; i < n; i++)
+static void set_scales(dnnl_primitive_attr_t attr, guint n, float *scale, float *bias) {
+  for (guint i = 0; i < n; i++) {
+    scale[i] = fabsf(scale[i]) < LEAST_SCALE ? LEAST_SCALE : scale[i];
     bias[i] /= scale[i];
+  }
+  must(dnnl_primitive_attr_set_output_scales(attr, n, 1 << 1, scale));
 }
 
 static void append_steps(dnnl_post_ops_t steps, float carry) {

@@ -1,10 +1,17 @@
 lib_tests = [
   'analysis',
+  'forest',
   'graph-cuts',
+  'hierarchy',
   'solvers',
   'thesis-features',
   'thesis-segmenters',
+  'training',
 ]
+
+if onednn.found()
+  lib_tests += ['backprop', 'network']
+endif
 
 lib_test_programs = {}
 foreach name : lib_tests
