@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Normalisation is folded into each output's scale and bias. A layer's bytes share one unit, set so
- * that the largest value of a typical batch just overflows. Each output's weights have their own.
+ * that the largest value of a typical batch just fits. Each output's weights have their own.
  */
 
 #include "network/quantise.h"
@@ -9,8 +9,6 @@
 #include <math.h>
 
 #include "network/network.h"
-
-#define KEPT_OF_PEAK 0.75
 
 void hgm_activity_add(HgmActivity *activity, const HgmBackprop *backprop) {
   activity->n_batches++;
@@ -31,7 +29,7 @@ void hgm_activity_add(HgmActivity *activity, const HgmBackprop *backprop) {
 
 /* What a byte of 1 stands for in the output of layer @index. */
 static float unit(const HgmActivity *activity, guint index) {
-  const double range = KEPT_OF_PEAK * activity->layers[index].peaks / activity->n_batches;
+  const double range = activity->layers[index].peaks / activity->n_batches;
   return (float)((index == 0 ? 1 : range) / 255);
 }
 

@@ -14,8 +14,8 @@
 #include "support/images.h"
 
 /* Every kind of layer: strided, residual, added from half the resolution, and read twice. */
-static const char *const layers[] = {"a=input 3x3/2 16",  "b=a 3x3/2 32",     "c=b 3x3 32 + b",
-                                     "d=c 1x1 16", "e=a 1x1 16 + d", NULL};
+static const char *const layers[] = {"a=input 3x3/2 16", "b=a 3x3/2 32",   "c=b 3x3 32 + b",
+                                     "d=c 1x1 16",       "e=a 1x1 16 + d", NULL};
 
 static double weighted_output(HgmBackprop *backprop, const float *parameters, const float *weights,
                               gsize n) {
@@ -73,7 +73,11 @@ END_TEST
 
 START_TEST(rounded_convolutions_stay_near_exact_ones) {
   const HgmConvolutionShape shape = {2, 12, 10, 16, 32, 3, 2};
-  enum { N_X = 2 * 12 * 10 * 16, N_Y = 2 * 6 * 5 * 32, N_W = 32 * 9 * 16 };
+  enum {
+    N_X = 2 * 12 * 10 * 16,
+    N_Y = 2 * 6 * 5 * 32,
+    N_W = 32 * 9 * 16
+  };
   HgmRandom random = hgm_random_stream(1, 0);
   g_autofree float *given = normals_new(N_X + N_Y + N_W, &random);
   static float results[2][N_X + N_Y + N_W];
@@ -109,7 +113,10 @@ START_TEST(the_loss_of_a_set_is_that_of_its_summed_probability) {
 END_TEST
 
 START_TEST(orthogonalised_rows_have_nearly_unit_gain) {
-  enum { ROWS = 16, COLUMNS = 72 };
+  enum {
+    ROWS = 16,
+    COLUMNS = 72
+  };
   HgmRandom random = hgm_random_stream(_i, 0);
   g_autofree float *matrix = normals_new((gsize)ROWS * COLUMNS, &random);
   for (guint i = 0; i < 4 * COLUMNS; i++)

@@ -12,7 +12,11 @@
 
 extern const HgmClassifier hgm_forest;
 
-enum { N_FEATURES = 5, N_CLASSES = 19, N_POINTS = 3001 };
+enum {
+  N_FEATURES = 5,
+  N_CLASSES = 19,
+  N_POINTS = 3001
+};
 static const HgmShape shape = {N_CLASSES, N_FEATURES};
 
 static HgmMatrix *random_points(guint64 seed) {
@@ -56,8 +60,8 @@ START_TEST(it_learns_quadrants_and_their_soft_labels) {
   guint right = 0;
   for (guint i = 0; i < N_POINTS; i++) {
     const float *score = hgm_matrix_row(scores, i);
-    right += hgm_argmax(score, N_CLASSES) ==
-             hgm_argmax(truth_of(hgm_matrix_row(points, i)), N_CLASSES);
+    right +=
+        hgm_argmax(score, N_CLASSES) == hgm_argmax(truth_of(hgm_matrix_row(points, i)), N_CLASSES);
     ck_assert_float_gt(score[5], 0);
     if (score[0] > 0.3F)
       ck_assert_float_eq_tol(score[0] / (score[0] + score[1]), 0.7F, 0.01F);

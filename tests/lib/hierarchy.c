@@ -149,7 +149,10 @@ START_TEST(superpixels_of_noise_are_a_valid_hierarchy) {
 END_TEST
 
 START_TEST(superpixels_keep_a_pole_apart_from_the_wall) {
-  enum { WIDTH = 64, AREA = WIDTH * 48 };
+  enum {
+    WIDTH = 64,
+    AREA = WIDTH * 48
+  };
   const guint left = 24 + _i;
   g_autoptr(HgmImage) image = image_of_colour(WIDTH, 48, 0xc0b0a0);
   for (guint i = 0; i < AREA; i++)

@@ -102,7 +102,12 @@ START_TEST(a_quantised_convolution_matches_plain_loops_at_any_size) {
 END_TEST
 
 START_TEST(bytes_are_enlarged_as_floats_are) {
-  enum { COLUMNS = 5, ROWS = 3, CHANNELS = 48, N = COLUMNS * ROWS * CHANNELS };
+  enum {
+    COLUMNS = 5,
+    ROWS = 3,
+    CHANNELS = 48,
+    N = COLUMNS * ROWS * CHANNELS
+  };
   HgmRandom random = hgm_random_stream(1, 0);
   guint8 coarse[N], fine[4 * N];
   guint16 line[(COLUMNS + 2) * CHANNELS];
@@ -124,7 +129,11 @@ END_TEST
 
 /* Chains every float kernel, and returns where they end. */
 static void run_tensor_kernels(const HgmTensorKernels *kernels, const HgmImage *image, float *y) {
-  enum { N = 100, CHANNELS = 16, SIZE = N * CHANNELS };
+  enum {
+    N = 100,
+    CHANNELS = 16,
+    SIZE = N * CHANNELS
+  };
   guint8 cells[SIZE];
   float x[SIZE], fine[4 * SIZE], sum[CHANNELS], dot[CHANNELS];
   kernels->pack_row(image, 0, 7, cells);
@@ -149,7 +158,12 @@ START_TEST(tensor_kernels_match_plain_c) {
 END_TEST
 
 START_TEST(pooling_sums_the_cell_of_each_pixel) {
-  enum { WIDTH = 46, HEIGHT = 22, AREA = WIDTH * HEIGHT, CHANNELS = 32 };
+  enum {
+    WIDTH = 46,
+    HEIGHT = 22,
+    AREA = WIDTH * HEIGHT,
+    CHANNELS = 32
+  };
   g_autoptr(HgmImage) image = image_of_noise(WIDTH, HEIGHT, 2);
   g_autoptr(HgmWorkspace) workspace = hgm_workspace_new(1);
   guint32 ids[AREA];
@@ -193,9 +207,9 @@ static GVariant *train(guint steps, const HgmTraining *training, GError **error)
   g_autoptr(HgmCorpus) corpus = streets_corpus(1, 2);
   HgmTopology topology;
   ck_assert(hgm_topology_parse(&topology, layers, corpus->n_classes, NULL));
-  GVariant *learned = hgm_network_train(&topology, &(HgmSchedule){steps, 2, 32, 32, 0.01F, 0.1F},
-                                        corpus, (const guint8[HGM_MAX_CLASSES]){[8] = 1}, training,
-                                        error);
+  GVariant *learned =
+      hgm_network_train(&topology, &(HgmSchedule){steps, 2, 32, 32, 0.01F, 0.1F}, corpus,
+                        (const guint8[HGM_MAX_CLASSES]){[8] = 1}, training, error);
   return learned ? g_variant_ref_sink(learned) : NULL;
 }
 

@@ -40,7 +40,8 @@ START_TEST(context_improves_on_regions_and_confidences_are_true) {
     for (guint i = 0; i < 160 * 120; i++)
       confidence += scene->labelling->confidences[scene->hierarchy->ids[i]];
   }
-  ck_assert_double_eq_tol(confidence / (15 * 160 * 120), streets_accuracy(model, unseen, NULL), 0.05);
+  ck_assert_double_eq_tol(confidence / (15 * 160 * 120), streets_accuracy(model, unseen, NULL),
+                          0.05);
 }
 END_TEST
 
@@ -74,7 +75,10 @@ END_TEST
 /* Most pictures only say "road or sky". Taking that for either class, or for both alike, would
  * outvote the few that tell them apart. */
 START_TEST(a_set_is_shared_out_as_other_pictures_teach) {
-  enum { ROAD = 3, SKY = 5 };
+  enum {
+    ROAD = 3,
+    SKY = 5
+  };
   g_autoptr(HgmCorpus) corpus = streets_corpus(1, 2);
   streets_add(corpus, 3, 8, 1);
   const guint set = hgm_corpus_label(corpus, (const guint8[13]){[ROAD] = 1, [SKY] = 1});
@@ -122,7 +126,8 @@ START_TEST(the_contrast_energy_is_that_of_the_thesis) {
   ck_assert(hgm_minimise(&model, &(HgmScene){.hierarchy = hierarchy}, scores, energy, workspace,
                          (guint8[3]){0}, &solution, NULL));
   ck_assert_double_eq_tol(solution.energy, 3 * G_LN2, 1e-4);
-  ck_assert_double_eq_tol(hgm_energy_evaluate(energy, (const guint8[]){0, 1, 0}), 3 * G_LN2 + 4, 1e-4);
+  ck_assert_double_eq_tol(hgm_energy_evaluate(energy, (const guint8[]){0, 1, 0}), 3 * G_LN2 + 4,
+                          1e-4);
 }
 END_TEST
 
@@ -143,8 +148,8 @@ START_TEST(a_damaged_file_is_named_as_such) {
   static const struct {
     gsize changed, cut;
     const char *cause;
-  } faults[] = {{0, 0, "not an hgm model"}, {8, 0, "Upgrade hgm"}, {200, 0, "checksum"},
-                {0, 1, "cut short"}};
+  } faults[] = {
+      {0, 0, "not an hgm model"}, {8, 0, "Upgrade hgm"}, {200, 0, "checksum"}, {0, 1, "cut short"}};
   g_autoptr(HgmModel) model = train(RECIPE, 1, 1, 1);
   gsize size;
   g_autofree guint8 *file = g_bytes_unref_to_data(hgm_model_to_bytes(model), &size);

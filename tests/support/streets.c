@@ -10,7 +10,11 @@
 #include "model/stages.h"
 #include "render/street.h"
 
-enum { WIDTH = 160, HEIGHT = 120, AREA = WIDTH * HEIGHT };
+enum {
+  WIDTH = 160,
+  HEIGHT = 120,
+  AREA = WIDTH * HEIGHT
+};
 
 HgmClasses *streets_classes(void) {
   static const char *const names[] = {"a", "b", "c", "d", "e", "f", "g",
