@@ -56,7 +56,7 @@ static gboolean adopt(GstHgmStage *stage, const GstHgmSettings *settings, GstHgm
 
 static gboolean is_behind(GstHgmSegment *self, GstBuffer *buffer) {
   const GstSegment *segment = &GST_BASE_TRANSFORM(self)->segment;
-  if (!self->parent.live || segment->format != GST_FORMAT_TIME)
+  if (segment->format != GST_FORMAT_TIME)
     return FALSE;
   const GstClockTime captured =
       gst_segment_to_running_time(segment, GST_FORMAT_TIME, GST_BUFFER_PTS(buffer));
@@ -68,7 +68,7 @@ static gboolean is_behind(GstHgmSegment *self, GstBuffer *buffer) {
 
 static gboolean is_due(GstHgmStage *stage, GstBuffer *buffer) {
   GstHgmSegment *self = (GstHgmSegment *)stage;
-  const gboolean behind = is_behind(self, buffer);
+  const gboolean behind = is_behind(self, buffer) && stage->live;
   g_autoptr(HgmModel) model = current_model(self);
   return (++self->n_since >= stage->settings.interval && !behind) ||
          (stage->last && stage->last->model != model);

@@ -30,7 +30,7 @@ GstElement *child(GstElement *bin, const char *name) {
   return element;
 }
 
-static char *message_text(GstMessage *message) {
+char *message_text(GstMessage *message) {
   g_autoptr(GError) error = NULL;
   if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_WARNING)
     gst_message_parse_warning(message, &error, NULL);

@@ -19,6 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GstHarness, harness_free)
 /* The element of @harness or @pipeline that is called @name. The caller gets no reference. */
 GstElement *child(GstElement *bin, const char *name);
 
+/* Of an error or a warning. */
+char *message_text(GstMessage *message);
+
 /* Waits for an error or a warning from within @bin, and asserts that its text holds @words. */
 void assert_message(GstElement *bin, GstMessageType type, const char *words);
 

@@ -1,11 +1,18 @@
 element_tests = [
+  'formats',
+  'geometry',
+  'live',
   'meta',
+  'publish',
+  'stages',
+  'swap',
+  'threads',
 ]
 
 # The tests link the elements statically, so they can call hidden functions too.
 harness_deps = [hgm_static_dep, gst_deps, dependency('gstreamer-check-1.0')]
 harness_dep = declare_dependency(
-  link_with: static_library('harness', 'harness.c',
+  link_with: static_library('harness', 'frames.c', 'harness.c',
                             objects: libgsthgm.get_static_lib().extract_all_objects(recursive: true),
                             include_directories: [support_include, gst_include],
                             dependencies: harness_deps),
@@ -24,3 +31,5 @@ foreach name : element_tests
   test(name, executable('test-' + name, name + '.c', dependencies: harness_dep),
        env: harness_env, depends: test_models, suite: 'elements', timeout: 300)
 endforeach
+
+executable('soak', 'soak.c', dependencies: harness_dep)

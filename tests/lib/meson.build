@@ -1,5 +1,6 @@
 lib_tests = [
   'analysis',
+  'api',
   'forest',
   'graph-cuts',
   'hierarchy',
@@ -17,7 +18,8 @@ lib_test_programs = {}
 foreach name : lib_tests
   program = executable('test-' + name, name + '.c', dependencies: support_dep)
   lib_test_programs += {name: program}
-  test(name, program, suite: 'lib', timeout: 300)
+  test(name, program, env: {'HGM_MODEL_PATH': test_model_folder}, depends: test_models,
+       suite: 'lib', timeout: 300)
 endforeach
 
 # ORC's C fallback, which runs where it cannot compile for the processor.
