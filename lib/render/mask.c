@@ -3,7 +3,9 @@
 #include "render/mask.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "base/runs.h"
 #include "image/orient.h"
 #include "render/enlarge.h"
 
@@ -17,51 +19,58 @@ static guint8 *plane_row(const Plane *plane, guint y) {
   return plane->pixels + (gssize)y * plane->stride;
 }
 
-/* For each pixel, how far it is to a set pixel of its column, up to @most. */
-static guint16 *column_distances(const Plane *mask, guint16 most, HgmWorkspace *workspace) {
+/* For each pixel, how far it is up to a set pixel of its column, or @most if that is more. */
+static gint16 *distances_upwards(const Plane *mask, gint16 most, HgmWorkspace *workspace) {
   const gsize width = mask->width;
-  guint16 *distances = hgm_scratch(workspace, guint16, width * (mask->height + 1));
+  gint16 *distances = hgm_scratch(workspace, gint16, width * (mask->height + 2)) + width;
   for (gsize x = 0; x < width; x++)
-    distances[x] = most;
-  distances += width;
+    (distances - width)[x] = distances[width * mask->height + x] = most;
   for (guint y = 0; y < mask->height; y++) {
     const guint8 *set = plane_row(mask, y);
-    guint16 *row = distances + y * width;
-    const guint16 *above = row - width;
+    gint16 *row = distances + y * width;
+    const gint16 *above = row - width;
     for (gsize x = 0; x < width; x++) {
-      const guint16 further = MIN(above[x] + 1, most);
+      const gint16 next = (gint16)(above[x] + 1), further = MIN(next, most);
       row[x] = set[x] ? 0 : further;
     }
-  }
-  for (guint y = mask->height - 1; y-- > 0;) {
-    guint16 *row = distances + y * width;
-    for (gsize x = 0; x < width; x++)
-      row[x] = MIN(row[x], (guint16)(row[x + width] + 1));
   }
   return distances;
 }
 
-/* A set pixel d rows away covers sqrt(r² - d²) columns to each side, so the time does not depend
- * on the radius r. Unless @invert, covered pixels become 255. */
-static void grow(const Plane *mask, guint radius, gboolean invert, HgmWorkspace *workspace) {
-  const guint16 *distances = column_distances(mask, (guint16)(radius + 1), workspace);
-  gint *reach = hgm_scratch(workspace, gint, radius + 2);
-  for (guint d = 0; d <= radius; d++)
-    reach[d] = (gint)sqrt(radius * radius - d * d);
-  reach[radius + 1] = -1;
+/* Makes @row the distances in either direction, given those of the row below it. */
+static void look_downwards(gint16 *restrict row, const gint16 *restrict below, gint16 radius,
+                           guint8 *restrict near, gsize width) {
+  for (gsize x = 0; x < width; x++) {
+    const gint16 next = (gint16)(below[x] + 1);
+    row[x] = MIN(row[x], next);
+    near[x] = row[x] <= radius;
+  }
+}
 
-  const guint8 covered = invert ? 0 : 255;
-  for (guint y = 0; y < mask->height; y++, distances += mask->width) {
-    guint8 *row = plane_row(mask, y);
-    gint last = -1;
-    for (gint x = 0; x < (gint)mask->width; x++) {
-      last = MAX(last, x + reach[distances[x]]);
-      row[x] = last >= x;
-    }
-    gint first = G_MAXINT;
-    for (gint x = (gint)mask->width - 1; x >= 0; x--) {
-      first = MIN(first, x - reach[distances[x]]);
-      row[x] = (row[x] | (first <= x)) ? covered : (guint8)~covered;
+/* A set pixel d rows away covers sqrt(r² - d²) columns to each side. So a run of pixels that have
+ * one within r rows covers a stretch of its own row, whose ends only its outer pixels decide. */
+static void grow(const Plane *mask, gint radius, guint8 covered, HgmWorkspace *workspace) {
+  const gint width = (gint)mask->width;
+  gint16 *distances = distances_upwards(mask, (gint16)(radius + 1), workspace);
+  guint8 *near = hgm_scratch(workspace, guint8, width);
+  gint *reach = hgm_scratch(workspace, gint, radius + 1);
+  for (gint d = 0; d <= radius; d++)
+    reach[d] = (gint)sqrt(radius * radius - d * d);
+
+  for (guint y = mask->height; y-- > 0;) {
+    gint16 *row = distances + (gsize)y * width;
+    look_downwards(row, row + width, (gint16)radius, near, width);
+    guint8 *out = memset(plane_row(mask, y), ~covered, width);
+    for (gint start = 0, end; start < width; start = end) {
+      end = (gint)hgm_run_end(near, start, width);
+      if (!near[start])
+        continue;
+      gint left = start, right = end;
+      for (gint x = start; x < end && x - radius < left; x++)
+        left = MIN(left, x - reach[row[x]]);
+      for (gint x = end - 1; x >= start && x + 1 + radius > right; x--)
+        right = MAX(right, x + 1 + reach[row[x]]);
+      memset(out + MAX(left, 0), covered, MIN(right, width) - MAX(left, 0));
     }
   }
 }
@@ -77,7 +86,7 @@ static void draw_as_stored(const HgmScene *scene, const HgmFrame *frame,
   hgm_enlarge(scene->labelling->map, &scene->geometry, values, frame, mask->pixels, mask->stride,
               workspace);
   if (grows)
-    grow(mask, MIN(options->grow, HGM_MAX_GROW), options->invert, workspace);
+    grow(mask, (gint)MIN(options->grow, HGM_MAX_GROW), options->invert ? 0 : 255, workspace);
 }
 
 void hgm_mask_draw(const HgmScene *scene, const HgmFrame *frame, const HgmMaskOptions *options,

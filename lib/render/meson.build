@@ -14,3 +14,4 @@ lib_sources += files(
   'tint.c',
 )
 orc_sources += files('blend.orc')
+kernel_sources += files('enlarge-kernels.c')

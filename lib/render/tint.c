@@ -10,37 +10,91 @@
 #include "blend-orc.h"
 
 #define CHUNK 8 /* keys that are compared at once */
+#define MAX_STEP 4
+
+/* A key's ink for the elements from one sample of a plane's first component up to the next. */
+typedef struct {
+  guint16 keep[MAX_STEP], add[MAX_STEP];
+} Pattern;
 
 typedef struct {
-  const HgmLayout *layout;
-  const HgmInk *inks;
-  HgmFilm films[3];
-  guint8 *inked[2]; /* the keys that the films hold: for whole rows, and for halved ones */
-} Tinter;
+  HgmComponent first;
+  Pattern patterns[2][2 * HGM_RIM]; /* for even and odd samples, which differ in YUY2 */
+  HgmFilm film;
+  guint8 *inked; /* the keys that the film holds */
+} Plane;
 
-static inline void ink_chunk(const Tinter *self, guint c, const guint8 *keys, gsize x) {
-  const HgmComponent component = self->layout->components[c];
-  const gsize first = component.offset + (x >> component.x_shift) * component.step;
-  guint16 *keep = self->films[component.plane].keep + first;
-  guint16 *add = self->films[component.plane].add + first;
-  for (gsize i = 0, at = 0; i < CHUNK; i += 1 + component.x_shift, at += component.step) {
-    const HgmInk *ink = &self->inks[keys[x + i]];
-    keep[at] = ink->keep;
-    add[at] = ink->add[c];
+static void make_patterns(Plane *plane, const HgmLayout *layout, const HgmInk *inks) {
+  const guint step = plane->first.step;
+  for (guint key = 0; key < 2 * HGM_RIM; key++) {
+    plane->patterns[0][key] = plane->patterns[1][key] = (Pattern){{256, 256, 256, 256}};
+    for (guint c = 0; c < layout->n_components; c++) {
+      const HgmComponent *part = &layout->components[c];
+      for (guint at = part->offset; part->plane == plane->first.plane && at < 2 * step;
+           at += part->step) {
+        plane->patterns[at / step][key].keep[at % step] = inks[key].keep;
+        plane->patterns[at / step][key].add[at % step] = inks[key].add[c];
+      }
+    }
   }
 }
 
-/* Brings the components from @first up to @end in line with @keys. */
-static void ink_row(const Tinter *self, guint first, guint end, const guint8 *keys, gsize width,
-                    gboolean afresh) {
-  guint8 *inked = self->inked[first > 0];
-  for (gsize x = 0; x < width; x += CHUNK) {
-    if (!afresh && memcmp(keys + x, inked + x, CHUNK) == 0)
-      continue;
-    memcpy(inked + x, keys + x, CHUNK);
-    for (guint c = first; c < end; c++)
-      ink_chunk(self, c, keys, x);
+static Plane *plane_new(const HgmFrame *frame, guint index, const HgmInk *inks,
+                        HgmWorkspace *workspace) {
+  const HgmLayout *layout = hgm_format_layout(frame->format);
+  Plane *plane = hgm_scratch(workspace, Plane, 1);
+  plane->first = layout->components[index]; /* plane p always holds component p */
+  make_patterns(plane, layout, inks);
+  const guint width = hgm_frame_row_elements(frame, index), padded = width + MAX_STEP * CHUNK;
+  plane->film = hgm_film_clear(hgm_scratch(workspace, guint16, 2 * padded), padded, 1);
+  plane->film.width = width;
+  plane->inked = hgm_scratch0(workspace, guint8, frame->width + CHUNK);
+  return plane;
+}
+
+/* Lists where the chunks start in which @keys differ from the inked ones, without a branch. */
+static gsize list_changes(const Plane *plane, const guint8 *keys, gsize width, gboolean all,
+                          guint *starts) {
+  guint8 *inked = plane->inked;
+  gsize n = 0;
+  for (guint x = 0; x < width; x += CHUNK) {
+    starts[n] = x;
+    n += all | (memcmp(keys + x, inked + x, CHUNK) != 0);
   }
+  memcpy(inked, keys, width);
+  return n;
+}
+
+static inline void ink_chunks(const Plane *plane, const guint *starts, gsize n, gsize step,
+                              gsize x_shift) {
+  const HgmFilm film = plane->film;
+  const guint8 *inked = plane->inked;
+  for (gsize chunk = 0; chunk < n; chunk++) {
+    const gsize x = starts[chunk], at = (x >> x_shift) * step;
+#pragma GCC unroll 8
+    for (gsize i = 0; i < (gsize)CHUNK >> x_shift; i++) {
+      const Pattern *pattern = &plane->patterns[step == 2 && i % 2][inked[x + (i << x_shift)]];
+      memcpy(film.keep + at + i * step, pattern->keep, step * sizeof *film.keep);
+      memcpy(film.add + at + i * step, pattern->add, step * sizeof *film.add);
+    }
+  }
+}
+
+/* The loop is compiled for each shape of plane. */
+static void ink_plane(const Plane *plane, const guint *starts, gsize n) {
+  const guint step = plane->first.step;
+  if (plane->first.x_shift && step == 1)
+    ink_chunks(plane, starts, n, 1, 1);
+  else if (plane->first.x_shift)
+    ink_chunks(plane, starts, n, 2, 1);
+  else if (step == 1)
+    ink_chunks(plane, starts, n, 1, 0);
+  else if (step == 2)
+    ink_chunks(plane, starts, n, 2, 0);
+  else if (step == 3)
+    ink_chunks(plane, starts, n, 3, 0);
+  else
+    ink_chunks(plane, starts, n, 4, 0);
 }
 
 static void mark_rims(const HgmFrame *frame, const guint8 *keys, guint y, HgmRim rim,
@@ -59,27 +113,19 @@ static void mark_rims(const HgmFrame *frame, const guint8 *keys, guint y, HgmRim
 
 void hgm_tint(const HgmFrame *frame, const guint8 *keys, const HgmInk inks[2 * HGM_RIM], HgmRim rim,
               HgmWorkspace *workspace) {
-  Tinter self = {hgm_format_layout(frame->format), inks};
-  const guint n_components = self.layout->n_components;
-  const guint n_planes = self.layout->components[n_components - 1].plane + 1;
-  const gboolean halved = self.layout->components[n_components - 1].y_shift;
-  for (guint plane = 0; plane < n_planes; plane++) {
-    const guint width = hgm_frame_row_elements(frame, plane);
-    const guint padded = width + 4 * CHUNK;
-    self.films[plane] = hgm_film_clear(hgm_scratch(workspace, guint16, 2 * padded), padded, 1);
-    self.films[plane].width = width;
-  }
-  for (guint i = 0; i < G_N_ELEMENTS(self.inked); i++)
-    self.inked[i] = hgm_scratch(workspace, guint8, frame->width + CHUNK);
+  const HgmLayout *layout = hgm_format_layout(frame->format);
+  const guint n_planes = layout->components[layout->n_components - 1].plane + 1;
+  Plane *planes[3];
+  for (guint p = 0; p < n_planes; p++)
+    planes[p] = plane_new(frame, p, inks, workspace);
   guint8 *marked = hgm_scratch0(workspace, guint8, frame->width + CHUNK);
+  guint *starts = hgm_scratch(workspace, guint, frame->width / CHUNK + 1);
 
   for (guint y = 0; y < frame->height; y++) {
-    const gboolean has_chroma = !halved || y % 2 == 0;
     mark_rims(frame, keys, y, rim, marked);
-    ink_row(&self, 0, halved ? 1 : n_components, marked, frame->width, y == 0);
-    if (halved && has_chroma)
-      ink_row(&self, 1, n_components, marked, frame->width, y == 0);
-    for (guint plane = 0; plane < (has_chroma ? n_planes : 1); plane++)
-      hgm_film_blend(&self.films[plane], 0, frame, plane, 0, y);
+    for (guint p = 0; p < n_planes && (y & planes[p]->first.y_shift) == 0; p++) {
+      ink_plane(planes[p], starts, list_changes(planes[p], marked, frame->width, y == 0, starts));
+      hgm_film_blend(&planes[p]->film, 0, frame, p, 0, y);
+    }
   }
 }
