@@ -31,5 +31,6 @@ subdir('gst')
 subdir('tools')
 alias_target('product', hgm_command, plugin, typelibs)
 if get_option('tests')
+  subdir('pipelines')
   subdir('tests')
 endif

@@ -3,33 +3,20 @@
 /* make-model RECIPE OUTPUT: trains a small model for the tests on drawn streets of seeds 100 and
  * up. The recipe has the street's classes, or else `ground` and `sky`. */
 
-#include "image/analysis.h"
 #include "model/model-file.h"
-#include "render/street.h"
-#include "train/trainer.h"
+#include "support/streets.h"
 
 #define WIDTH 320
 #define HEIGHT 180
 
-static HgmSample draw_sample(guint seed, guint n_classes, HgmWorkspace *workspace) {
-  const HgmStreetView view = {seed, seed % 7, WIDTH, HEIGHT};
-  g_autofree guint8 *pixels = g_malloc(4 * WIDTH * HEIGHT);
-  hgm_street_draw_picture(&view, pixels, 4 * WIDTH);
-  const HgmFrame frame = {HGM_FORMAT_BGRX, WIDTH, HEIGHT, {pixels}, {4 * WIDTH}};
-  const HgmGeometry geometry = {WIDTH, HEIGHT, HGM_ORIENTATION_UPRIGHT, WIDTH, HEIGHT};
-  hgm_workspace_rewind(workspace);
-  HgmSample sample = {hgm_analysis_image(&frame, &geometry, workspace), g_malloc(WIDTH * HEIGHT)};
-  hgm_street_draw_truth(&view, sample.truth, WIDTH, NULL);
-  for (guint i = 0; n_classes == 2 && i < WIDTH * HEIGHT; i++)
-    sample.truth[i] = sample.truth[i] == HGM_STREET_SKY;
-  return sample;
-}
-
 static HgmCorpus *draw_corpus(guint first_seed, guint n_samples, guint n_classes) {
-  g_autoptr(HgmWorkspace) workspace = hgm_workspace_new(1);
   HgmCorpus *corpus = hgm_corpus_new(n_classes);
-  for (guint i = 0; i < n_samples; i++)
-    hgm_corpus_add(corpus, draw_sample(first_seed + i, n_classes, workspace));
+  for (guint seed = first_seed; seed < first_seed + n_samples; seed++) {
+    const HgmSample sample = streets_sample(&(HgmStreetView){seed, seed % 7, WIDTH, HEIGHT}, 0);
+    for (guint i = 0; n_classes == 2 && i < WIDTH * HEIGHT; i++)
+      sample.truth[i] = sample.truth[i] == HGM_STREET_SKY;
+    hgm_corpus_add(corpus, sample);
+  }
   return corpus;
 }
 

@@ -14,7 +14,7 @@ support_dep = declare_dependency(
   dependencies: [hgm_static_dep, check_dep],
 )
 
-make_model = executable('make-model', 'make-model.c', dependencies: hgm_static_dep)
+make_model = executable('make-model', 'make-model.c', dependencies: support_dep)
 test_models = []
 foreach name : ['drawn', 'sky']
   test_models += custom_target(name + '.hgm', input: name + '.recipe', output: name + '.hgm',

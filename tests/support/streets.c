@@ -8,7 +8,6 @@
 #include "base/classes.h"
 #include "model/model-private.h"
 #include "model/stages.h"
-#include "render/street.h"
 
 enum {
   WIDTH = 160,
@@ -23,18 +22,21 @@ HgmClasses *streets_classes(void) {
   return hgm_classes_new(HGM_STREET_N_CLASSES, names, colours, NULL);
 }
 
+HgmSample streets_sample(const HgmStreetView *view, guint dataset) {
+  const guint area = view->width * view->height;
+  g_autofree guint32 *words = g_new(guint32, area);
+  const HgmSample sample = {hgm_image_new(view->width, view->height), g_malloc(area), dataset};
+  hgm_street_draw_picture(view, (guint8 *)words, 4 * (gint)view->width);
+  hgm_street_draw_truth(view, sample.truth, (gint)view->width, NULL);
+  for (guint i = 0; i < area; i++)
+    for (guint plane = 0; plane < 3; plane++)
+      sample.image->planes[plane][i] = (guint8)(words[i] >> (16 - 8 * plane));
+  return sample;
+}
+
 void streets_add(HgmCorpus *corpus, guint first_seed, guint n, guint dataset) {
-  g_autofree guint32 *words = g_new(guint32, AREA);
-  for (guint seed = first_seed; seed < first_seed + n; seed++) {
-    const HgmStreetView view = {seed, 0, WIDTH, HEIGHT};
-    const HgmSample sample = {hgm_image_new(WIDTH, HEIGHT), g_malloc(AREA), dataset};
-    hgm_street_draw_picture(&view, (guint8 *)words, 4 * WIDTH);
-    hgm_street_draw_truth(&view, sample.truth, WIDTH, NULL);
-    for (guint i = 0; i < AREA; i++)
-      for (guint plane = 0; plane < 3; plane++)
-        sample.image->planes[plane][i] = (guint8)(words[i] >> (16 - 8 * plane));
-    hgm_corpus_add(corpus, sample);
-  }
+  for (guint seed = first_seed; seed < first_seed + n; seed++)
+    hgm_corpus_add(corpus, streets_sample(&(HgmStreetView){seed, 0, WIDTH, HEIGHT}, dataset));
 }
 
 HgmCorpus *streets_corpus(guint first_seed, guint n) {

@@ -4,10 +4,13 @@
 
 #pragma once
 
+#include "render/street.h"
 #include "train/trainer.h"
 
 /* The thirteen classes of the drawn street, named `a` to `m`. */
 HgmClasses *streets_classes(void);
+
+HgmSample streets_sample(const HgmStreetView *view, guint dataset);
 
 /* Adds @n pictures of 160x120 to @corpus, from @first_seed on. */
 void streets_add(HgmCorpus *corpus, guint first_seed, guint n, guint dataset);
