@@ -9,6 +9,9 @@
 #include "infer/graph-kernels.h"
 
 #include <math.h>
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
 
 #include "base/vector.h"
 #include "hgm/classes.h"
@@ -26,11 +29,18 @@ static inline HgmFloats splat(float value) {
   return value - (HgmFloats){0};
 }
 
+static inline HgmFloats choose(HgmInts mask, HgmFloats yes, HgmFloats no) {
+  return (HgmFloats)((mask & (HgmInts)yes) | (~mask & (HgmInts)no));
+}
+
 static inline HgmFloats lesser(HgmFloats a, HgmFloats b) {
-  HgmFloats result;
-  for (guint lane = 0; lane < HGM_LANES; lane++)
-    result[lane] = a[lane] < b[lane] ? a[lane] : b[lane];
-  return result;
+#if HGM_LANES == 16
+  return _mm512_min_ps(a, b);
+#elif HGM_LANES == 8
+  return _mm256_min_ps(a, b);
+#else
+  return choose(a < b, a, b);
+#endif
 }
 
 /* The smallest lane, in every lane. */
@@ -52,10 +62,6 @@ static inline HgmFloats spread_least(HgmFloats v) {
   v = lesser(v, __builtin_shufflevector(v, v, 2, 3, 0, 1));
   return lesser(v, __builtin_shufflevector(v, v, 1, 0, 3, 2));
 #endif
-}
-
-static inline HgmFloats choose(HgmInts mask, HgmFloats yes, HgmFloats no) {
-  return (HgmFloats)((mask & (HgmInts)yes) | (~mask & (HgmInts)no));
 }
 
 /* The labels that the lanes hold when a vector starts at @first. */
@@ -105,6 +111,20 @@ static void rank(const HgmGraph *graph, guint8 *labels, float *margins) {
     rank_rows(*graph, labels, margins, COMMON_STRIDE);
   else
     rank_rows(*graph, labels, margins, graph->stride);
+}
+
+static void fold(const HgmGraph *graph, const HgmEdge *edges, guint n_edges, const guint8 *labels,
+                 const guint8 *loose) {
+  const HgmGraph g = *graph;
+  for (const HgmEdge *edge = edges; edge < edges + n_edges; edge++) {
+    const guint32 ends[] = {edge->a, edge->b}, fixed = loose[edge->a];
+    const float *row =
+        g.sides[hgm_side_of(edge->table, fixed)].costs + labels[ends[fixed]] * g.stride;
+    float *unary = g.unary + (gsize)ends[!fixed] * g.stride;
+    const float weight = edge->weight;
+    for (gsize i = 0; i < g.stride; i += HGM_LANES)
+      hgm_store(unary + i, hgm_load(unary + i) + weight * hgm_load(row + i));
+  }
 }
 
 SPECIALISED guint condition_node(HgmGraph graph, guint node, const guint8 *labels,
@@ -163,7 +183,7 @@ SPECIALISED float compose(const HgmGraph *graph, const HgmArc *arc, const Belief
   for (guint i = 0; i < stride; i += HGM_LANES)
     hgm_store(h + i, share * hgm_load(belief->costs + i) - hgm_load(heard + i));
   const HgmFloats least = least_of(h, stride), weight = splat(arc->weight);
-  if (arc->side == HGM_POTTS_SIDE) {
+  if (arc->side < HGM_N_POTTS_SIDES) {
     for (guint i = 0; i < stride; i += HGM_LANES)
       hgm_store(message + i, lesser(hgm_load(h + i) - least, weight));
     return least[0];
@@ -245,6 +265,7 @@ static double send_shares(const HgmGraph *graph, guint node, gboolean upwards, f
 const HgmGraphKernels HGM_KERNELS(hgm_graph_kernels) = {
     .copy_padded = copy_padded,
     .rank = rank,
+    .fold = fold,
     .condition = condition,
     .broadcast = broadcast,
     .send_shares = send_shares,

@@ -25,6 +25,11 @@ typedef struct {
    */
   void (*rank)(const HgmGraph *graph, guint8 *labels, float *margins);
 
+  /* Each of the @edges has one end that is @loose. Adds the edge to that end's unary terms, given
+   * the other's label. */
+  void (*fold)(const HgmGraph *graph, const HgmEdge *edges, guint n_edges, const guint8 *labels,
+               const guint8 *loose);
+
   /* The costs of @node's labels, given the @labels of its neighbours; for a neighbour that is
    * HGM_UNDECIDED, given its message. Returns the first cheapest. */
   guint (*condition)(const HgmGraph *graph, guint node, const guint8 *labels, const float *messages,

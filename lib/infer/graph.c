@@ -19,15 +19,11 @@
 
 /* A graph in the making, with nodes still numbered as in the energy. */
 typedef struct {
-  HgmGraph graph; /* `origin` lists the nodes that are not fixed */
-  HgmEdge *edges; /* those between such nodes */
+  HgmGraph graph;       /* `origin` lists the nodes that are not fixed */
+  const HgmEdge *edges; /* those between such nodes */
   guint n_edges;
+  HgmEdge *room, *cut; /* for the edges that a round keeps, and those that lose one end */
 } Draft;
-
-/* Table t has sides 2t + 1 for end a, and 2t + 2 for end b. */
-static guint32 side_of(guint32 table, gboolean end_b) {
-  return table == HGM_POTTS ? HGM_POTTS_SIDE : 2 * table + 1 + end_b;
-}
 
 static void measure_side(HgmSide *side, guint n_labels, guint stride) {
   float least[HGM_MAX_CLASSES], low = INFINITY, high = -INFINITY;
@@ -51,7 +47,7 @@ static void measure_side(HgmSide *side, guint n_labels, guint stride) {
 
 static HgmSide *make_sides(const HgmEnergy *energy, HgmWorkspace *workspace) {
   const guint n_labels = energy->n_labels, stride = energy->unary.stride;
-  const guint n_sides = 1 + 2 * energy->tables->len;
+  const guint n_sides = HGM_N_POTTS_SIDES + 2 * energy->tables->len;
   const gsize size = (n_labels + 1) * stride;
   HgmSide *sides = hgm_scratch(workspace, HgmSide, n_sides);
   float *values = hgm_scratch0(workspace, float, n_sides *size);
@@ -60,9 +56,10 @@ static HgmSide *make_sides(const HgmEnergy *energy, HgmWorkspace *workspace) {
 
   for (guint a = 0; a < n_labels; a++)
     for (guint b = 0; b < n_labels; b++)
-      sides[HGM_POTTS_SIDE].costs[a * stride + b] = a != b;
+      sides[0].costs[a * stride + b] = sides[1].costs[a * stride + b] = a != b;
   for (guint table = 0; table < energy->tables->len; table++) {
-    float *forward = sides[side_of(table, FALSE)].costs, *back = sides[side_of(table, TRUE)].costs;
+    float *forward = sides[hgm_side_of(table, FALSE)].costs,
+          *back = sides[hgm_side_of(table, TRUE)].costs;
     for (guint a = 0; a < n_labels; a++) {
       const float *row = hgm_matrix_row(energy->tables->pdata[table], a);
       for (guint b = 0; b < n_labels; b++)
@@ -84,11 +81,8 @@ static Draft draft_new(const HgmEnergy *energy, HgmWorkspace *workspace) {
   for (guint node = 0; node < n_nodes; node++)
     draft.graph.origin[node] = node;
 
-  draft.edges = hgm_scratch(workspace, HgmEdge, energy->edges->len);
-  for (guint i = 0; i < energy->edges->len; i++) {
-    draft.edges[draft.n_edges] = g_array_index(energy->edges, HgmEdge, i);
-    draft.n_edges += draft.edges[draft.n_edges].weight >= FLT_MIN;
-  }
+  draft.edges = (const HgmEdge *)energy->edges->data;
+  draft.n_edges = energy->edges->len;
   return draft;
 }
 
@@ -96,41 +90,38 @@ static Draft draft_new(const HgmEnergy *energy, HgmWorkspace *workspace) {
 static void charge_edges(const Draft *draft, const guint8 *labels, float *margins) {
   const HgmSide *sides = draft->graph.sides;
   for (const HgmEdge *edge = draft->edges; edge < draft->edges + draft->n_edges; edge++) {
-    margins[edge->a] -= edge->weight * sides[side_of(edge->table, FALSE)].swing[labels[edge->a]];
-    margins[edge->b] -= edge->weight * sides[side_of(edge->table, TRUE)].swing[labels[edge->b]];
+    const HgmEdge e = *edge;
+    const HgmSide *ends = sides + hgm_side_of(e.table, FALSE);
+    margins[e.a] -= e.weight * ends[0].swing[labels[e.a]];
+    margins[e.b] -= e.weight * ends[1].swing[labels[e.b]];
   }
 }
 
-static void fold_edge(const HgmGraph *graph, const HgmEdge *edge, gboolean b_is_fixed,
-                      const guint8 *labels) {
-  const guint fixed = b_is_fixed ? edge->b : edge->a, other = b_is_fixed ? edge->a : edge->b;
-  const float *row =
-      graph->sides[side_of(edge->table, b_is_fixed)].costs + labels[fixed] * graph->stride;
-  float *unary = graph->unary + (gsize)other * graph->stride;
-  const float weight = edge->weight;
-#pragma omp simd
-  for (gsize label = 0; label < graph->stride; label++)
-    unary[label] += weight * row[label];
-}
-
-/* Removes the nodes with some margin left, and their edges. */
-static void drop_fixed(Draft *draft, const guint8 *labels, const float *margins) {
+/* Removes the nodes with some margin left, and their edges. @loose says which nodes remain. */
+static void drop_fixed(Draft *draft, const guint8 *labels, const float *margins, guint8 *loose) {
   HgmGraph *graph = &draft->graph;
-  guint n_edges = 0, n_nodes = 0;
-  for (guint i = 0; i < draft->n_edges; i++) {
-    const HgmEdge edge = draft->edges[i];
-    const gboolean a_is_fixed = margins[edge.a] >= 0, b_is_fixed = margins[edge.b] >= 0;
-    if (a_is_fixed != b_is_fixed)
-      fold_edge(graph, &edge, b_is_fixed, labels);
-    draft->edges[n_edges] = edge;
-    n_edges += !(a_is_fixed | b_is_fixed);
+  guint32 *origin = graph->origin;
+  guint n_nodes = 0;
+  for (guint i = 0, n = graph->n_nodes; i < n; i++) {
+    const guint32 node = origin[n_nodes] = origin[i];
+    n_nodes += loose[node] = !(margins[node] >= 0);
   }
-  for (guint i = 0; i < graph->n_nodes; i++) {
-    graph->origin[n_nodes] = graph->origin[i];
-    n_nodes += !(margins[graph->origin[i]] >= 0);
+
+  const HgmEdge *edges = draft->edges;
+  HgmEdge *kept = draft->room, *cut = draft->cut;
+  for (guint i = 0, n = draft->n_edges; i < n; i++) {
+    const HgmEdge edge = *kept = *cut = edges[i];
+    kept += loose[edge.a] & loose[edge.b];
+    cut += loose[edge.a] ^ loose[edge.b];
   }
-  draft->n_edges = n_edges;
+  hgm_graph_kernels()->fold(graph, draft->cut, (guint)(cut - draft->cut), labels, loose);
+  draft->edges = draft->room;
+  draft->n_edges = (guint)(kept - draft->room);
   graph->n_nodes = n_nodes;
+}
+
+static gboolean counts(const HgmEdge *edge) {
+  return edge->weight >= FLT_MIN;
 }
 
 /* Numbers the remaining nodes from 0, and turns the edges into arcs. */
@@ -140,8 +131,8 @@ static HgmGraph draft_finish(const Draft *draft, const HgmEnergy *energy, HgmWor
   guint32 *next_arc = hgm_scratch0(workspace, guint32, energy->n_nodes);
   const HgmEdge *end = draft->edges + draft->n_edges;
   for (const HgmEdge *edge = draft->edges; edge < end; edge++) {
-    next_arc[edge->a]++;
-    next_arc[edge->b]++;
+    next_arc[edge->a] += counts(edge);
+    next_arc[edge->b] += counts(edge);
   }
 
   graph.first_arc = hgm_scratch(workspace, guint32, graph.n_nodes + 1);
@@ -157,11 +148,13 @@ static HgmGraph draft_finish(const Draft *draft, const HgmEnergy *energy, HgmWor
 
   graph.arcs = hgm_scratch(workspace, HgmArc, 2 * draft->n_edges);
   for (const HgmEdge *edge = draft->edges; edge < end; edge++) {
+    if (!counts(edge))
+      continue;
     const guint32 from_a = next_arc[edge->a]++, from_b = next_arc[edge->b]++;
     graph.arcs[from_a] =
-        (HgmArc){number[edge->b], from_b, side_of(edge->table, FALSE), edge->weight};
+        (HgmArc){number[edge->b], from_b, hgm_side_of(edge->table, FALSE), edge->weight};
     graph.arcs[from_b] =
-        (HgmArc){number[edge->a], from_a, side_of(edge->table, TRUE), edge->weight};
+        (HgmArc){number[edge->a], from_a, hgm_side_of(edge->table, TRUE), edge->weight};
   }
   return graph;
 }
@@ -176,12 +169,15 @@ HgmGraph hgm_graph_whole(const HgmEnergy *energy, HgmWorkspace *workspace, guint
 HgmGraph hgm_graph_reduced(const HgmEnergy *energy, HgmWorkspace *workspace, guint8 *labels) {
   Draft draft = draft_new(energy, workspace);
   float *margins = hgm_scratch(workspace, float, energy->n_nodes);
+  guint8 *loose = hgm_scratch(workspace, guint8, energy->n_nodes);
+  draft.room = hgm_scratch(workspace, HgmEdge, draft.n_edges);
+  draft.cut = hgm_scratch(workspace, HgmEdge, draft.n_edges);
   /* Another round pays only while the last one fixed a good share of the nodes. */
   for (guint before = G_MAXUINT; draft.graph.n_nodes < before - before / 4;) {
     before = draft.graph.n_nodes;
     hgm_graph_kernels()->rank(&draft.graph, labels, margins);
     charge_edges(&draft, labels, margins);
-    drop_fixed(&draft, labels, margins);
+    drop_fixed(&draft, labels, margins, loose);
   }
   return draft_finish(&draft, energy, workspace);
 }

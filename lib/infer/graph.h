@@ -15,8 +15,12 @@ typedef struct {
   float range;  /* the largest cost less the smallest */
 } HgmSide;
 
-/* The side of both ends of a Potts edge. */
-#define HGM_POTTS_SIDE 0
+/* Sides come in pairs, for ends a and b, and the Potts table's come first. */
+#define HGM_N_POTTS_SIDES 2
+
+static inline guint32 hgm_side_of(guint32 table, gboolean end_b) {
+  return 2 * (table - HGM_POTTS) + (guint32)end_b;
+}
 
 typedef struct {
   guint32 node;    /* at the other end */
