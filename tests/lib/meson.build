@@ -4,6 +4,8 @@ lib_tests = [
   'forest',
   'graph-cuts',
   'hierarchy',
+  'lattice-models',
+  'lattice-parts',
   'solvers',
   'thesis-features',
   'thesis-segmenters',
