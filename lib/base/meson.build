@@ -20,3 +20,4 @@ lib_sources += files(
   'workspace.c',
 )
 kernel_sources += files('dense-kernels.c')
+kernel_sources += files('pieces-kernels.c')

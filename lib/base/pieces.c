@@ -6,117 +6,171 @@
 #include <string.h>
 
 #include "base/disjoint-sets.h"
+#include "base/pieces-kernels.h"
 
 /* Runs are a few pixels long and end unpredictably, so these loops write first and then decide, by
- * arithmetic, whether to keep what they wrote. */
+ * arithmetic, whether to keep what they wrote.
+ *
+ * Going down the rows, a run takes the provisional name of a run above with its id, or else a new
+ * one. Names that turn out to meet are joined, and become one piece at the end. */
 
-/* The three sums of a row fit one word: 8192 x 255 < 2^21. */
-#define COLOUR_BITS 21
-#define COLOUR_MASK ((1U << COLOUR_BITS) - 1)
+#define COLOUR_MASK ((1U << HGM_COLOUR_BITS) - 1)
+#define NO_NAME G_MAXUINT32
 
-static guint count_runs(const guint32 *ids, guint width, guint height) {
-  guint n = height;
-  for (gsize y = 0; y < height; y++)
-    for (gsize x = 1; x < width; x++)
-      n += ids[y * width + x] != ids[y * width + x - 1];
-  return n;
+/* Two pieces touch again and again, row after row. Their contacts gather in a small table, and
+ * leave it when another pair needs the place. */
+#define RECENT_BITS 11
+
+typedef struct {
+  guint64 pair;
+  guint32 length;
+} Recent;
+
+typedef struct {
+  HgmPieces pieces; /* under their provisional names */
+  guint32 *sets;    /* of those names */
+  Recent *recent;
+  HgmBorder *same, *different; /* overlaps of one row's runs with those above */
+  guint n_same, n_different;
+  guint64 *sums;
+} Scan;
+
+static inline HgmBorder contact_of(Recent recent) {
+  return (HgmBorder){(guint32)recent.pair, (guint32)(recent.pair >> 32), recent.length};
 }
 
-/* Writes where each run of row @y ends, and the row's colour sums up to there. */
-static guint cut_row(const HgmImage *image, const guint32 *ids, guint y, guint16 *restrict ends,
-                     guint64 *restrict sums, guint64 *restrict colours) {
-  const gsize width = image->width, start = y * width;
-  const guint8 *red = image->planes[0] + start, *green = image->planes[1] + start;
-  const guint8 *blue = image->planes[2] + start;
-  for (gsize x = 0; x < width; x++)
-    colours[x] = red[x] | (guint64)green[x] << COLOUR_BITS | (guint64)blue[x] << 2 * COLOUR_BITS;
-
-  gsize n = 0;
-  guint64 sum = colours[0];
-  for (gsize x = 1; x < width; x++) {
-    ends[n] = (guint16)x;
-    sums[n] = sum;
-    n += ids[start + x] != ids[start + x - 1];
-    sum += colours[x];
-  }
-  ends[n] = (guint16)width;
-  sums[n] = sum;
-  return (guint)n + 1;
+/* Returns the new end of the contacts. */
+static inline HgmBorder *add_contact(Recent *table, HgmBorder *end, guint64 a, guint64 b,
+                                     guint32 length) {
+  const guint64 pair = MIN(a, b) | MAX(a, b) << 32;
+  Recent *place = &table[pair * 0x9e3779b97f4a7c15U >> (64 - RECENT_BITS)];
+  const Recent old = *place;
+  const guint32 known = old.pair == pair;
+  *end = contact_of(old);
+  *place = (Recent){pair, (old.length & -known) + length};
+  return end + !known;
 }
 
-/* Lists the overlaps of row @y's runs with the row above: in @p's contacts where the ids differ,
- * and in @same, whose new length it returns, where they agree. */
-static guint match_rows(HgmPieces *p, const guint32 *row, guint width, guint y, HgmBorder *same) {
+static void match_rows(Scan *scan, const guint32 *row, guint width, guint y) {
   const guint32 *row_above = row - width;
-  const guint16 *ends = p->run_ends;
-  HgmBorder *contact = p->contacts + p->n_contacts;
-  guint n_same = 0;
-  for (guint above = p->first_run[y - 1], below = p->first_run[y], x = 0; x < width;) {
+  const guint16 *ends = scan->pieces.run_ends;
+  HgmBorder *same = scan->same, *different = scan->different;
+  guint above = scan->pieces.first_run[y - 1], below = scan->pieces.first_run[y];
+  for (guint x = 0; x < width;) {
     const guint end_above = ends[above], end_below = ends[below], end = MIN(end_above, end_below);
-    const guint agree = row[x] == row_above[x];
-    *contact = same[n_same] = (HgmBorder){above, below, end - x};
-    contact += !agree;
-    n_same += agree;
+    const gsize agree = row[x] == row_above[x];
+    *different = (HgmBorder){above, below, end - x};
+    same->a = above;
+    same->b = below;
+    different += !agree;
+    same += agree;
     above += end_above == end;
     below += end_below == end;
     x = end;
   }
-  p->n_contacts = (guint)(contact - p->contacts);
-  return n_same;
+  scan->n_same = (guint)(same - scan->same);
+  scan->n_different = (guint)(different - scan->different);
 }
 
-/* Renames the ends of the contacts by @names, and drops those that are then inside a piece. */
-static void rename_contacts(HgmPieces *p, const guint32 *names) {
+static void inherit_names(const Scan *scan, guint32 *names) {
+  for (const HgmBorder *s = scan->same, *end = s + scan->n_same; s < end; s++) {
+    if (G_UNLIKELY(names[s->b] != NO_NAME))
+      hgm_sets_join(scan->sets, names[s->a], names[s->b]);
+    names[s->b] = names[s->a];
+  }
+}
+
+/* Names the runs of row @y that have inherited none, and adds each to its piece. */
+static void measure_runs(Scan *scan, guint y) {
+  HgmPieces *p = &scan->pieces;
+  guint32 n_names = p->n_pieces, x = 0;
+  guint64 before = 0;
+  for (gsize run = p->first_run[y], end = p->first_run[y + 1]; run < end; run++) {
+    const guint32 name = MIN(p->piece_of_run[run], n_names), run_end = p->run_ends[run];
+    const guint64 sums = scan->sums[run_end - 1] - before;
+    n_names += name == n_names;
+    p->piece_of_run[run] = name;
+    HgmPiece *piece = &p->pieces[name];
+    piece->area += run_end - x;
+    for (guint plane = 0; plane < 3; plane++)
+      piece->colour[plane] += (sums >> plane * HGM_COLOUR_BITS) & COLOUR_MASK;
+    before += sums;
+    x = run_end;
+  }
+  p->n_pieces = n_names;
+}
+
+static void add_contacts(Scan *scan, guint y) {
+  HgmPieces *p = &scan->pieces;
+  const guint32 *names = p->piece_of_run;
+  Recent *recent = scan->recent;
+  HgmBorder *end = p->contacts + p->n_contacts;
+  for (gsize run = p->first_run[y] + 1, last = p->first_run[y + 1]; run < last; run++)
+    end = add_contact(recent, end, names[run - 1], names[run], 1);
+  for (const HgmBorder *d = scan->different, *last = d + scan->n_different; d < last; d++)
+    end = add_contact(recent, end, names[d->a], names[d->b], d->length);
+  p->n_contacts = (guint)(end - p->contacts);
+}
+
+static void scan_row(Scan *scan, const HgmImage *image, const guint32 *ids, guint y) {
+  const HgmPiecesKernels *kernels = hgm_pieces_kernels();
+  HgmPieces *p = &scan->pieces;
+  const guint32 *row = ids + (gsize)y * image->width;
+  const guint first = p->first_run[y], n = kernels->cut_row(row, image->width, p->run_ends + first);
+  p->first_run[y + 1] = first + n;
+  memset(p->piece_of_run + first, 0xff, n * sizeof *p->piece_of_run);
+  memset(p->pieces + p->n_pieces, 0, n * sizeof *p->pieces);
+  if (y > 0)
+    match_rows(scan, row, image->width, y);
+  inherit_names(scan, p->piece_of_run);
+  kernels->sum_row(image, y, scan->sums);
+  measure_runs(scan, y);
+  add_contacts(scan, y);
+}
+
+/* Makes one piece of each of @sets. */
+static void merge(HgmPieces *p, guint32 *sets) {
+  const guint n_before = p->n_pieces;
+  p->n_pieces = hgm_sets_number(sets, n_before);
+  for (guint i = 0; i < n_before; i++) {
+    const HgmPiece part = p->pieces[i];
+    p->pieces[i] = (HgmPiece){0};
+    p->pieces[sets[i]].area += part.area;
+    for (guint plane = 0; plane < 3; plane++)
+      p->pieces[sets[i]].colour[plane] += part.colour[plane];
+  }
+  for (gsize run = 0, n = p->n_runs; run < n; run++)
+    p->piece_of_run[run] = sets[p->piece_of_run[run]];
   HgmBorder *kept = p->contacts;
   for (const HgmBorder *c = p->contacts, *end = c + p->n_contacts; c < end; c++) {
-    const guint32 a = names[c->a], b = names[c->b];
+    const guint32 a = sets[c->a], b = sets[c->b];
     *kept = (HgmBorder){a, b, c->length};
     kept += a != b;
   }
   p->n_contacts = (guint)(kept - p->contacts);
 }
 
-static void measure(HgmPieces *p, guint height, const guint64 *sums) {
-  for (guint y = 0; y < height; y++) {
-    guint64 before = 0;
-    for (guint run = p->first_run[y], x = 0; run < p->first_run[y + 1]; run++) {
-      HgmPiece *piece = &p->pieces[p->piece_of_run[run]];
-      piece->area += p->run_ends[run] - x;
-      for (guint plane = 0; plane < 3; plane++)
-        piece->colour[plane] += ((sums[run] - before) >> plane * COLOUR_BITS) & COLOUR_MASK;
-      before = sums[run];
-      x = p->run_ends[run];
-    }
-  }
-}
-
 HgmPieces hgm_pieces_find(const HgmImage *image, const guint32 *ids, HgmWorkspace *workspace) {
-  const guint width = image->width, height = image->height, n_runs = count_runs(ids, width, height);
-  HgmPieces p = {.n_runs = n_runs};
-  p.run_ends = hgm_scratch(workspace, guint16, n_runs);
-  p.first_run = hgm_scratch0(workspace, guint32, height + 1);
-  p.piece_of_run = hgm_sets_new(n_runs, workspace);
-  p.contacts = hgm_scratch(workspace, HgmBorder, 3 * n_runs + 1);
-  guint64 *sums = hgm_scratch(workspace, guint64, n_runs);
-  guint64 *colours = hgm_scratch(workspace, guint64, width);
-  HgmBorder *same = hgm_scratch(workspace, HgmBorder, width + 1);
-
-  for (guint y = 0; y < height; y++) {
-    const guint first = p.first_run[y];
-    const guint end = first + cut_row(image, ids, y, p.run_ends + first, sums + first, colours);
-    p.first_run[y + 1] = end;
-    for (guint run = first + 1; run < end; run++)
-      p.contacts[p.n_contacts++] = (HgmBorder){run - 1, run, 1};
-    const guint n_same = y > 0 ? match_rows(&p, ids + (gsize)y * width, width, y, same) : 0;
-    for (guint i = 0; i < n_same; i++)
-      hgm_sets_join(p.piece_of_run, same[i].a, same[i].b);
-  }
-
-  p.n_pieces = hgm_sets_number(p.piece_of_run, n_runs);
-  p.pieces = hgm_scratch0(workspace, HgmPiece, p.n_pieces);
-  measure(&p, height, sums);
-  rename_contacts(&p, p.piece_of_run);
-  return p;
+  const guint width = image->width, height = image->height;
+  const guint n_runs = hgm_pieces_kernels()->count_runs(ids, width, height);
+  Scan scan = {.sets = hgm_sets_new(n_runs, workspace),
+               .recent = hgm_scratch0(workspace, Recent, 1 << RECENT_BITS),
+               .same = hgm_scratch(workspace, HgmBorder, width + 1),
+               .different = hgm_scratch(workspace, HgmBorder, width + 1),
+               .sums = hgm_scratch(workspace, guint64, width)};
+  HgmPieces *p = &scan.pieces;
+  *p = (HgmPieces){.n_runs = n_runs,
+                   .run_ends = hgm_scratch(workspace, guint16, n_runs),
+                   .first_run = hgm_scratch0(workspace, guint32, height + 1),
+                   .piece_of_run = hgm_scratch(workspace, guint32, n_runs),
+                   .pieces = hgm_scratch(workspace, HgmPiece, n_runs),
+                   .contacts = hgm_scratch(workspace, HgmBorder, 3 * n_runs + (1 << RECENT_BITS))};
+  for (guint y = 0; y < height; y++)
+    scan_row(&scan, image, ids, y);
+  for (guint i = 0; i < 1 << RECENT_BITS; i++)
+    p->contacts[p->n_contacts++] = contact_of(scan.recent[i]);
+  merge(p, scan.sets);
+  return *p;
 }
 
 static float colour_distance(const HgmPiece *a, const HgmPiece *b) {
@@ -179,11 +233,5 @@ void hgm_pieces_absorb(HgmPieces *pieces, guint min_area, HgmWorkspace *workspac
     n_open = small_contacts(pieces->pieces, sets, min_area, open, n_open, open);
   }
 
-  pieces->n_pieces = hgm_sets_number(sets, n_before);
-  for (guint i = 0; i < n_before; i++)
-    if (pieces->pieces[i].area > 0)
-      pieces->pieces[sets[i]] = pieces->pieces[i];
-  for (guint run = 0; run < pieces->n_runs; run++)
-    pieces->piece_of_run[run] = sets[pieces->piece_of_run[run]];
-  rename_contacts(pieces, sets);
+  merge(pieces, sets);
 }

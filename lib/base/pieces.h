@@ -17,7 +17,7 @@ typedef struct {
   guint32 *first_run;    /* of each row, and one more */
   guint32 *piece_of_run; /* pieces are numbered in the order of their first pixels */
   HgmPiece *pieces;
-  HgmBorder *contacts; /* between different pieces, in any order, and many for each pair */
+  HgmBorder *contacts; /* between different pieces, in any order, and maybe several for a pair */
 } HgmPieces;
 
 HgmPieces hgm_pieces_find(const HgmImage *image, const guint32 *ids, HgmWorkspace *workspace);

@@ -7,6 +7,10 @@
 
 #include <glib.h>
 
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
 #if defined(__AVX512F__)
 #define HGM_LANES 16
 #elif defined(__AVX2__)
@@ -29,4 +33,35 @@ static inline void hgm_store(float *to, HgmFloats values) {
 /* @values where @mask, the result of a comparison, holds; 0 elsewhere. */
 static inline HgmFloats hgm_where(HgmInts mask, HgmFloats values) {
   return (HgmFloats)(mask & (HgmInts)values);
+}
+
+/* HGM_LANES bytes, widened. GCC would take them one at a time. */
+static inline HgmInts hgm_load_bytes(const guint8 *from) {
+#if HGM_LANES == 16
+  return (HgmInts)_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)from));
+#elif HGM_LANES == 8
+  return (HgmInts)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)from));
+#else
+  return (HgmInts){from[0], from[1], from[2], from[3]};
+#endif
+}
+
+static inline HgmFloats hgm_floats(HgmInts values) {
+  return __builtin_convertvector(values, HgmFloats);
+}
+
+/* Eight values under every instruction set. */
+typedef gint16 HgmShorts __attribute__((vector_size(16), aligned(1), may_alias));
+
+/* Of 8x8 values. Compilers do not find this for a loop that interleaves eight rows. */
+static inline void hgm_transpose(HgmShorts rows[8]) {
+  for (int round = 0; round < 3; round++) {
+    HgmShorts mixed[8];
+    for (gsize i = 0; i < 4; i++) {
+      mixed[2 * i] = __builtin_shufflevector(rows[i], rows[i + 4], 0, 8, 1, 9, 2, 10, 3, 11);
+      mixed[2 * i + 1] = __builtin_shufflevector(rows[i], rows[i + 4], 4, 12, 5, 13, 6, 14, 7, 15);
+    }
+    for (gsize i = 0; i < 8; i++)
+      rows[i] = mixed[i];
+  }
 }

@@ -2,14 +2,16 @@
 
 #include "classify/forest.h"
 
+#include "base/vector.h"
+
 /* Added to every class, so that no label is forbidden for ever. */
 #define SMOOTHING 5e-4F
 
 static inline void add_leaf(const guint8 *restrict leaf, guint stride, float *restrict votes) {
-  for (gsize block = 0; block < stride; block += 16)
-#pragma omp simd simdlen(16)
-    for (gsize c = 0; c < 16; c++)
-      votes[block + c] += (float)(guint16)(leaf[block + c] * leaf[block + c]);
+  for (gsize c = 0; c < stride; c += HGM_LANES) {
+    const HgmFloats root = hgm_floats(hgm_load_bytes(leaf + c));
+    hgm_store(votes + c, hgm_load(votes + c) + root * root);
+  }
 }
 
 static void predict(const HgmForest *forest, const HgmMatrix *features, guint start, guint end,
@@ -27,13 +29,17 @@ static void predict(const HgmForest *forest, const HgmMatrix *features, guint st
                  hgm_matrix_row(scores, first + i));
     }
 
+  HgmInts lane;
+  for (int i = 0; i < HGM_LANES; i++)
+    lane[i] = i;
   for (guint row = start; row < end; row++) {
     float *votes = hgm_matrix_row(scores, row), sum = 0;
     for (guint c = 0; c < n_classes; c++)
       sum += votes[c];
     const float extra = SMOOTHING * sum + 1, scale = 1 / (sum + (float)n_classes * extra);
-    for (guint c = 0; c < scores->stride; c++)
-      votes[c] = c < n_classes ? (votes[c] + extra) * scale : 0;
+    for (guint c = 0; c < scores->stride; c += HGM_LANES)
+      hgm_store(votes + c,
+                hgm_where(lane + (int)c < (int)n_classes, (hgm_load(votes + c) + extra) * scale));
   }
 }
 

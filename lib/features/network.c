@@ -70,22 +70,18 @@ static void describe(gconstpointer data, const HgmImage *image, const HgmHierarc
   const Network *self = data;
   const HgmPoolingKernels *kernels = hgm_pooling_kernels();
   const guint8 *const *outputs = hgm_network_run(&self->network, image, workspace);
-  for (guint i = 0, first = 0; i < self->n_pooled; i++) {
+  HgmMatrix means = *columns;
+  for (guint i = 0; i < self->n_pooled; i++) {
     const HgmLayer *layer = &self->network.topology.layers[self->pooled_layers[i]];
     const gsize row_size = (gsize)(hgm_layer_cells(layer, image->width) + 1) * layer->channels;
+    float *sums = hgm_scratch0(workspace, float, (gsize)columns->n_rows * layer->channels);
     kernels->pool(layer, outputs[self->pooled_layers[i]], hierarchy,
-                  hgm_scratch(workspace, float, 2 * row_size), columns->values + first,
-                  columns->stride);
-    first += layer->channels;
+                  hgm_scratch(workspace, float, 2 * row_size), sums);
+    means.n_columns = layer->channels;
+    kernels->average(hierarchy, sums, &means);
+    means.values += layer->channels;
   }
-  hgm_hierarchy_sum_upwards(hierarchy, columns->values, columns->stride, self->n_channels);
-  for (guint i = 0; i < columns->n_rows; i++) {
-    float *row = hgm_matrix_row(columns, i);
-    const float per_pixel = 1 / (float)hierarchy->regions[i].area;
-    for (guint c = 0; c < self->n_channels; c++)
-      row[c] *= per_pixel;
-    kernels->margins(&self->network.head, row, row + self->n_channels);
-  }
+  kernels->margins(&self->network.head, columns, self->n_channels);
 }
 
 static GVariant *learn(gconstpointer data, const HgmCorpus *corpus, const HgmClasses *classes,

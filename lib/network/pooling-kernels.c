@@ -2,8 +2,6 @@
 
 #include "network/pooling-kernels.h"
 
-#include <string.h>
-
 #include "base/vector.h"
 #include "hgm/classes.h"
 
@@ -11,16 +9,21 @@
  * Every sum here is a whole number that a float holds exactly. */
 static void total_row(const guint8 *restrict row, gsize columns, gsize channels, float scale,
                       float *restrict values, float *restrict totals) {
-  for (gsize i = 0; i < columns * channels; i++)
-    values[i] = row[i];
-  memset(values + columns * channels, 0, channels * sizeof *values);
-  memset(totals, 0, channels * sizeof *totals);
-  for (gsize i = 0; i < columns * channels; i += HGM_LANES)
-    hgm_store(totals + i + channels, hgm_load(totals + i) + scale * hgm_load(values + i));
+  for (gsize c = 0; c < channels; c += HGM_LANES) {
+    HgmFloats total = {0};
+    for (gsize i = c; i < columns * channels; i += channels) {
+      const HgmFloats value = hgm_floats(hgm_load_bytes(row + i));
+      hgm_store(values + i, value);
+      hgm_store(totals + i, total);
+      total += scale * value;
+    }
+    hgm_store(values + columns * channels + c, (HgmFloats){0});
+    hgm_store(totals + columns * channels + c, total);
+  }
 }
 
 static void pool(const HgmLayer *layer, const guint8 *cells, const HgmHierarchy *hierarchy,
-                 float *scratch, float *sums, gsize stride) {
+                 float *scratch, float *sums) {
   const gsize channels = layer->channels, columns = hgm_layer_cells(layer, hierarchy->width);
   const guint shift = g_bit_storage(layer->scale) - 1, within = layer->scale - 1;
   float *values = scratch, *totals = scratch + (columns + 1) * channels;
@@ -33,10 +36,11 @@ static void pool(const HgmLayer *layer, const guint8 *cells, const HgmHierarchy 
     for (gsize c = 0; c < channels; c += HGM_LANES) {
       HgmFloats before = {0};
       for (const HgmRun *run = first; run < end; run++) {
-        const gsize at = (run->end >> shift) * channels + c;
+        const HgmRun r = *run;
+        const gsize at = (r.end >> shift) * channels + c;
         const HgmFloats total =
-            hgm_load(totals + at) + (float)(run->end & within) * hgm_load(values + at);
-        float *sum = sums + run->region * stride + c;
+            hgm_load(totals + at) + (float)(r.end & within) * hgm_load(values + at);
+        float *sum = sums + r.region * channels + c;
         hgm_store(sum, hgm_load(sum) + (total - before));
         before = total;
       }
@@ -44,24 +48,56 @@ static void pool(const HgmLayer *layer, const guint8 *cells, const HgmHierarchy 
   }
 }
 
-static void margins(const HgmMatrix *head, const float *channels, float *result) {
-  const guint n_channels = head->n_rows - 1;
-  float logits[HGM_MAX_CLASSES + HGM_ALIGNMENT];
-  for (guint c = 0; c < head->n_columns; c += HGM_LANES) {
-    HgmFloats sums[4] = {hgm_load(hgm_matrix_row(head, n_channels) + c)};
-    for (guint k = 0; k < n_channels; k += 4)
-      for (guint i = 0; i < 4; i++)
-        sums[i] += channels[k + i] * hgm_load(hgm_matrix_row(head, k + i) + c);
-    hgm_store(logits + c, sums[0] + sums[1] + (sums[2] + sums[3]));
+static void average(const HgmHierarchy *hierarchy, float *sums, const HgmMatrix *means) {
+  const gsize channels = means->n_columns;
+  for (guint i = 0; i < means->n_rows; i++) {
+    const HgmRegion *region = &hierarchy->regions[i];
+    const float per_pixel = 1 / (float)region->area;
+    float *parent = region->parent == HGM_NO_REGION ? NULL : sums + region->parent * channels;
+    float *mean = hgm_matrix_row(means, i);
+    for (gsize c = 0; c < channels; c += HGM_LANES) {
+      const HgmFloats sum = hgm_load(sums + i * channels + c);
+      if (parent)
+        hgm_store(parent + c, hgm_load(parent + c) + sum);
+      hgm_store(mean + c, sum * per_pixel);
+    }
   }
+}
+
+static inline void write_margins(const float *logits, guint n_classes, float *restrict margins) {
   float best = -1e9F, second = -1e9F;
-  for (guint c = 0; c < head->n_columns; c++) {
+  for (guint c = 0; c < n_classes; c++) {
     const float lesser = MIN(best, logits[c]);
     second = MAX(second, lesser);
     best = MAX(best, logits[c]);
   }
-  for (guint c = 0; c < head->n_columns; c++)
-    result[c] = logits[c] - (logits[c] == best ? second : best);
+  for (guint c = 0; c < n_classes; c++)
+    margins[c] = logits[c] - (logits[c] == best ? second : best);
 }
 
-const HgmPoolingKernels HGM_KERNELS(hgm_pooling_kernels) = {pool, margins};
+/* Several regions at a time, so that no sum waits for its last term. */
+static void margins(const HgmMatrix *head, const HgmMatrix *table, guint column) {
+  const guint n_channels = head->n_rows - 1, n_classes = head->n_columns;
+  for (guint first = 0; first < table->n_rows; first += HGM_LANES) {
+    const guint n = MIN(HGM_LANES, table->n_rows - first);
+    float logits[HGM_LANES][HGM_MAX_CLASSES];
+    for (guint c = 0; c < n_classes; c += HGM_LANES) {
+      HgmFloats sums[HGM_LANES];
+      const float *rows[HGM_LANES];
+      for (guint i = 0; i < HGM_LANES; i++) {
+        sums[i] = hgm_load(hgm_matrix_row(head, n_channels) + c);
+        rows[i] = hgm_matrix_row(table, first + MIN(i, n - 1));
+      }
+      for (guint k = 0; k < n_channels; k++)
+#pragma GCC unroll 16
+        for (guint i = 0; i < HGM_LANES; i++)
+          sums[i] += rows[i][k] * hgm_load(hgm_matrix_row(head, k) + c);
+      for (guint i = 0; i < HGM_LANES; i++)
+        hgm_store(logits[i] + c, sums[i]);
+    }
+    for (guint i = 0; i < n; i++)
+      write_margins(logits[i], n_classes, hgm_matrix_row(table, first + i) + column);
+  }
+}
+
+const HgmPoolingKernels HGM_KERNELS(hgm_pooling_kernels) = {pool, average, margins};

@@ -10,13 +10,16 @@
 
 typedef struct {
   /* Adds to the row in @sums of each region of level 0, for each of its pixels, the cell that the
-   * pixel lies in. Rows are @stride apart. @scratch holds 2 * (columns + 1) cells of floats. */
+   * pixel lies in.  @scratch holds 2 * (columns + 1) cells of floats. */
   void (*pool)(const HgmLayer *layer, const guint8 *cells, const HgmHierarchy *hierarchy,
-               float *scratch, float *sums, gsize stride);
+               float *scratch, float *sums);
 
-  /* Applies @head (network/network.h) to @channels, and writes by how much each class's log-odds
-   * lead those of the best other class. */
-  void (*margins)(const HgmMatrix *head, const float *channels, float *margins);
+  /* From those @sums, which it overwrites, fills @means on every level. */
+  void (*average)(const HgmHierarchy *hierarchy, float *sums, const HgmMatrix *means);
+
+  /* Applies @head (network/network.h) to the start of each row of @table. From @column on, writes
+   * by how much each class's log-odds lead those of the best other class. */
+  void (*margins)(const HgmMatrix *head, const HgmMatrix *table, guint column);
 } HgmPoolingKernels;
 
 HGM_DECLARE_KERNELS(HgmPoolingKernels, hgm_pooling_kernels)

@@ -2,34 +2,33 @@
 
 #include "network/tensor-kernels.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/vector.h"
 #include "network/input.h"
 #include "network/topology.h"
 
-/* Two neighbouring bytes, moved as one. */
-typedef guint16 Pair __attribute__((aligned(1), may_alias));
+static inline HgmShorts doubled_size(HgmShorts difference) {
+  const HgmShorts size = 2 * ((difference ^ (difference >> 15)) - (difference >> 15));
+  return (size | (size > 255)) & 255;
+}
 
+/* Each value here is two bytes: a pair of neighbouring pixels, or of channels. The last eight cells
+ * may overlap those before them. */
 static void pack_row(const HgmImage *image, guint y, guint8 height, guint8 *cells) {
-  const gsize width = image->width, start = y * width;
-  const guint8 *restrict red = image->planes[0] + start, *restrict green = image->planes[1] + start,
-                         *restrict blue = image->planes[2] + start;
-  Pair *restrict out = (Pair *)cells;
-#pragma omp simd
-  for (gsize x = 0; x < width / 2; x++) {
-    const guint16 upper = ((const Pair *)green)[x], lower = ((const Pair *)(green + width))[x];
-    const int a = upper & 255, b = upper >> 8, c = lower & 255, d = lower >> 8;
-    const int across = MIN(2 * abs(a + c - b - d), 255), down = MIN(2 * abs(a + b - c - d), 255);
-    out[8 * x + 0] = ((const Pair *)red)[x];
-    out[8 * x + 1] = ((const Pair *)(red + width))[x];
-    out[8 * x + 2] = upper;
-    out[8 * x + 3] = lower;
-    out[8 * x + 4] = ((const Pair *)blue)[x];
-    out[8 * x + 5] = ((const Pair *)(blue + width))[x];
-    out[8 * x + 6] = (guint16)(across | down << 8);
-    out[8 * x + 7] = (guint16)(height | 128 << 8);
+  const gsize width = image->width;
+  for (gsize next = 0; next < width; next += 16) {
+    const gsize x = MIN(next, width - 16);
+    HgmShorts pairs[8];
+    for (gsize i = 0; i < 6; i++)
+      pairs[i] = *(const HgmShorts *)(image->planes[i / 2] + (y + i % 2) * width + x);
+    const HgmShorts a = pairs[2] & 255, b = (pairs[2] >> 8) & 255;
+    const HgmShorts c = pairs[3] & 255, d = (pairs[3] >> 8) & 255;
+    pairs[6] = doubled_size(a + c - b - d) | doubled_size(a + b - c - d) << 8;
+    pairs[7] = (HgmShorts){0} + (gint16)(height | 128 << 8);
+    hgm_transpose(pairs);
+    for (gsize i = 0; i < 8; i++)
+      ((HgmShorts *)cells)[x / 2 + i] = pairs[i];
   }
 }
 

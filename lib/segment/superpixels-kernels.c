@@ -4,7 +4,14 @@
 
 #include <string.h>
 
+#include "base/vector.h"
+
 #define COMPACTNESS_SHIFT 5
+
+/* A tile holds its even rows first. Clusters are moved by those alone, at half the cost. */
+static inline gsize row_start(gsize y) {
+  return (y % 2 * HGM_TILE + y - y % 2) * HGM_TILE / 2;
+}
 
 /* Row @y in the tiles' colours, blurred by 1 2 1 downwards, at four times their scale. */
 static void load_row(const HgmImage *image, guint y, gsize stride, gint16 *restrict lines) {
@@ -37,7 +44,7 @@ static void load(const HgmTiling *tiling, const HgmImage *image, guint row, gint
       for (gsize x = 0; x < padded; x++)
         blurred[x] = (gint16)((gint16)(line[x] + 6 * line[x + 1] + line[x + 2]) >> 5);
       for (gsize column = 0; column < tiling->columns; column++)
-        memcpy(tiles[column].planes[plane] + y * HGM_TILE, blurred + column * HGM_TILE,
+        memcpy(tiles[column].planes[plane] + row_start(y), blurred + column * HGM_TILE,
                HGM_TILE * sizeof(gint16));
     }
   }
@@ -58,26 +65,36 @@ static inline gint16 magnitude(gint16 value) {
   return (gint16)(value < 0 ? -value : value);
 }
 
-/* Each pixel's position in its tile, in half pixels. */
+/* Each pixel's position, in half pixels, from the corners of the tiles before, at and after it. */
 typedef struct {
-  gint16 x[HGM_TILE_AREA], y[HGM_TILE_AREA];
+  gint16 x[3][HGM_TILE_AREA], y[3][HGM_TILE_AREA];
 } Grid;
 
-/* A distance and its candidate share 16 bits, so that one minimum keeps both. */
-static inline void find_nearest(const HgmTile *tile, const Grid *grid, const HgmCluster *home,
-                                gssize stride, gint16 compactness, guint16 *restrict nearest) {
-  memset(nearest, 0xff, HGM_TILE_AREA * sizeof *nearest);
-  for (int k = 0; k < 9; k++) {
-    const int across = k % 3 - 1, down = k / 3 - 1;
-    const HgmCluster c = home[down * stride + across];
-    const gint16 x = (gint16)(c.x + 2 * HGM_TILE * across), y = (gint16)(c.y + 2 * HGM_TILE * down);
-#pragma omp simd
-    for (guint i = 0; i < HGM_TILE_AREA; i++) {
-      const gint16 dx = (gint16)(grid->x[i] - x), dy = (gint16)(grid->y[i] - y);
-      const guint16 chroma = (guint16)(magnitude((gint16)(tile->planes[1][i] - c.colour[1])) +
-                                       magnitude((gint16)(tile->planes[2][i] - c.colour[2])));
+static void grid_init(Grid *grid) {
+  for (int side = 0; side < 3; side++)
+    for (int i = 0; i < HGM_TILE_AREA; i++) {
+      const gsize at = row_start((gsize)i / HGM_TILE) + i % HGM_TILE;
+      grid->x[side][at] = (gint16)(2 * (i % HGM_TILE + (1 - side) * HGM_TILE));
+      grid->y[side][at] = (gint16)(2 * (i / HGM_TILE + (1 - side) * HGM_TILE));
+    }
+}
+
+/* For the tile's first @n pixels. A distance and its candidate share 16 bits, so that one minimum
+ * keeps both. */
+static inline void find_nearest(const HgmTile *tile, const Grid *grid, const HgmCluster *corner,
+                                gsize stride, gint16 compactness, guint n,
+                                guint16 *restrict nearest) {
+  for (guint i = 0; i < n; i++)
+    nearest[i] = G_MAXUINT16;
+#pragma GCC unroll 9
+  for (guint k = 0; k < 9; k++) {
+    const HgmCluster *c = &corner[k / 3 * stride + k % 3];
+    for (guint i = 0; i < n; i++) {
+      const gint16 dx = (gint16)(grid->x[k % 3][i] - c->x), dy = (gint16)(grid->y[k / 3][i] - c->y);
+      const guint16 chroma = (guint16)(magnitude((gint16)(tile->planes[1][i] - c->colour[1])) +
+                                       magnitude((gint16)(tile->planes[2][i] - c->colour[2])));
       const guint16 colour =
-          (guint16)(magnitude((gint16)(tile->planes[0][i] - c.colour[0])) + 2 * chroma);
+          (guint16)(magnitude((gint16)(tile->planes[0][i] - c->colour[0])) + 2 * chroma);
       const guint16 space = (guint16)((guint16)(dx * dx + dy * dy) * compactness);
       const guint16 key = (guint16)((guint16)(colour + (space >> COMPACTNESS_SHIFT)) * 16 + k);
       nearest[i] = MIN(nearest[i], key);
@@ -85,71 +102,67 @@ static inline void find_nearest(const HgmTile *tile, const Grid *grid, const Hgm
   }
 }
 
+/* A pixel's values lie side by side, so that it costs one short vector addition. Positions are
+ * summed from this tile's corner, and then moved to the cluster's. */
 static inline void add_to_sums(const HgmTile *tile, const Grid *grid, const guint16 *nearest,
-                               HgmClusterSums *home, gssize stride) {
-  /* A pixel's values lie side by side, so that it costs one short vector addition. */
-  typedef gint16 Values __attribute__((vector_size(16)));
-  union {
-    Values pixels[HGM_TILE_AREA];
-    gint16 flat[8 * HGM_TILE_AREA];
-  } values;
-#pragma omp simd
-  for (guint i = 0; i < HGM_TILE_AREA; i++) {
-    values.flat[8 * i + 0] = tile->planes[0][i];
-    values.flat[8 * i + 1] = tile->planes[1][i];
-    values.flat[8 * i + 2] = tile->planes[2][i];
-    values.flat[8 * i + 3] = grid->x[i];
-    values.flat[8 * i + 4] = grid->y[i];
-    values.flat[8 * i + 5] = values.flat[8 * i + 6] = values.flat[8 * i + 7] = 1;
+                               HgmClusterSums *corner, gsize stride) {
+  HgmShorts pixels[HGM_TILE_AREA / 2], sums[9] = {{0}};
+  for (gsize i = 0; i < HGM_TILE_AREA / 2; i += 8) {
+    for (gsize plane = 0; plane < 3; plane++)
+      pixels[i + plane] = *(const HgmShorts *)(tile->planes[plane] + i);
+    pixels[i + 3] = *(const HgmShorts *)(grid->x[1] + i);
+    pixels[i + 4] = *(const HgmShorts *)(grid->y[1] + i);
+    pixels[i + 5] = pixels[i + 6] = pixels[i + 7] = (HgmShorts){0} + 1;
+    hgm_transpose(pixels + i);
   }
-  Values sums[9] = {{0}};
-  for (guint i = 0; i < HGM_TILE_AREA; i++) {
-    const guint scattered = i * 27 % HGM_TILE_AREA; /* neighbours would wait on the same sum */
-    sums[nearest[scattered] % 16] += values.pixels[scattered];
+#pragma GCC unroll 32
+  for (guint i = 0; i < HGM_TILE_AREA / 2; i++) {
+    const guint scattered = i * 13 % (HGM_TILE_AREA / 2); /* neighbours would wait on one sum */
+    sums[nearest[scattered] % 16] += pixels[scattered];
   }
+#pragma GCC unroll 9
   for (int k = 0; k < 9; k++) {
-    const int across = k % 3 - 1, down = k / 3 - 1, count = sums[k][5];
-    HgmClusterSums *to = home + down * stride + across;
-    for (guint plane = 0; plane < 3; plane++)
-      to->colour[plane] += sums[k][plane];
-    to->x += sums[k][3] - 2 * HGM_TILE * across * count;
-    to->y += sums[k][4] - 2 * HGM_TILE * down * count;
-    to->count += count;
+    const HgmShorts shift = {0, 0, 0, (gint16)(2 * HGM_TILE * (1 - k % 3)),
+                             (gint16)(2 * HGM_TILE * (1 - k / 3))};
+    const HgmShorts count = __builtin_shufflevector(sums[k], sums[k], 5, 5, 5, 5, 5, 5, 5, 5);
+    *(HgmShorts *)&corner[k / 3 * stride + k % 3] += sums[k] + shift * count;
   }
 }
 
-static inline void write_ids(const guint16 *nearest, guint32 home, guint32 stride, guint n_columns,
-                             guint n_rows, gsize width, guint32 *ids) {
-  guint32 tile[HGM_TILE_AREA];
-  for (guint i = 0; i < HGM_TILE_AREA; i++) {
-    const guint16 k = nearest[i] % 16, down = (guint16)(k * 11) >> 5; /* k / 3 */
-    tile[i] = home - stride - 1 + (guint16)(down * (guint16)(stride - 3) + k);
-  }
-  for (gsize y = 0; y < n_rows; y++)
-    if (n_columns == HGM_TILE)
-      memcpy(ids + y * width, tile + y * HGM_TILE, HGM_TILE * sizeof *ids);
-    else
-      memcpy(ids + y * width, tile + y * HGM_TILE, n_columns * sizeof *ids);
-}
-
-static void assign(const HgmTiling *tiling, guint row, guint width, guint height, guint32 *ids) {
+static void measure(const HgmTiling *tiling) {
   Grid grid;
-  for (guint i = 0; i < HGM_TILE_AREA; i++) {
-    grid.x[i] = (gint16)(2 * (i % HGM_TILE));
-    grid.y[i] = (gint16)(2 * (i / HGM_TILE));
-  }
-  const guint stride = tiling->columns + 2, top = row * HGM_TILE;
-  for (guint column = 0; column < tiling->columns; column++) {
-    const HgmTile *tile = &tiling->tiles[(gsize)row * tiling->columns + column];
-    const guint home = (row + 1) * stride + column + 1, left = column * HGM_TILE;
-    guint16 nearest[HGM_TILE_AREA];
-    find_nearest(tile, &grid, tiling->clusters + home, stride, tiling->compactness, nearest);
-    if (ids)
-      write_ids(nearest, home, stride, MIN(HGM_TILE, width - left), MIN(HGM_TILE, height - top),
-                width, ids + (gsize)top * width + left);
-    else
-      add_to_sums(tile, &grid, nearest, tiling->sums + home, stride);
-  }
+  grid_init(&grid);
+  const gsize stride = tiling->columns + 2;
+  const HgmTile *tile = tiling->tiles;
+  for (gsize row = 0; row < tiling->rows; row++)
+    for (gsize corner = row * stride; corner < row * stride + tiling->columns; corner++, tile++) {
+      guint16 nearest[HGM_TILE_AREA / 2];
+      find_nearest(tile, &grid, tiling->clusters + corner, stride, tiling->compactness,
+                   HGM_TILE_AREA / 2, nearest);
+      add_to_sums(tile, &grid, nearest, tiling->sums + corner, stride);
+    }
 }
 
-const HgmSuperpixelKernels HGM_KERNELS(hgm_superpixel_kernels) = {load, assign};
+/* From right to left, so that what the last tile writes past the edge is overwritten. */
+static void assign(const HgmTiling *tiling, guint width, guint32 *ids) {
+  Grid grid;
+  grid_init(&grid);
+  const guint stride = tiling->columns + 2;
+  for (gsize row = 0; row < tiling->rows; row++)
+    for (gsize column = tiling->columns; column-- > 0;) {
+      const guint32 corner = (guint32)(row * stride + column);
+      guint16 nearest[HGM_TILE_AREA];
+      guint32 clusters[HGM_TILE_AREA];
+      find_nearest(&tiling->tiles[row * tiling->columns + column], &grid, tiling->clusters + corner,
+                   stride, tiling->compactness, HGM_TILE_AREA, nearest);
+      for (guint i = 0; i < HGM_TILE_AREA; i++) {
+        const guint16 k = nearest[i] % 16, down = (guint16)(k * 11) >> 5; /* k / 3 */
+        clusters[i] = corner + (guint16)(down * (guint16)(stride - 3) + k);
+      }
+      for (gsize y = 0; y < HGM_TILE; y++)
+        memcpy(ids + (row * HGM_TILE + y) * width + column * HGM_TILE, clusters + row_start(y),
+               HGM_TILE * sizeof *ids);
+    }
+}
+
+const HgmSuperpixelKernels HGM_KERNELS(hgm_superpixel_kernels) = {load, measure, assign};

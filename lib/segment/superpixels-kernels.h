@@ -21,8 +21,11 @@ typedef struct {
   gint16 colour[3], x, y;
 } HgmCluster;
 
+/* A colour's sum wraps round past 257 of the 288 pixels in reach, which only moves the cluster
+ * oddly. */
 typedef struct {
-  gint32 colour[3], x, y, count;
+  guint16 colour[3];
+  gint16 x, y, count, unused[2];
 } HgmClusterSums;
 
 /* @clusters and @sums have a margin of one all round, so rows are @columns + 2 long. */
@@ -39,10 +42,12 @@ typedef struct {
    * @lines has room for 4 rows of (columns + 2) * HGM_TILE values. */
   void (*load)(const HgmTiling *tiling, const HgmImage *image, guint row, gint16 *lines);
 
-  /* Gives each pixel of one row of tiles to the nearest of the nine clusters around it. If @ids is
-   * NULL it adds the pixel to that cluster's sums; otherwise it writes the cluster's index there.
-   */
-  void (*assign)(const HgmTiling *tiling, guint row, guint width, guint height, guint32 *ids);
+  /* Adds the pixels of every other row to the sums of the nearest of the nine clusters around. */
+  void (*measure)(const HgmTiling *tiling);
+
+  /* Writes the index of that cluster for every pixel. @ids has rows of @width, and room for all the
+   * tiles' rows and one more. */
+  void (*assign)(const HgmTiling *tiling, guint width, guint32 *ids);
 } HgmSuperpixelKernels;
 
 HGM_DECLARE_KERNELS(HgmSuperpixelKernels, hgm_superpixel_kernels)

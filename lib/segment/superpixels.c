@@ -58,7 +58,8 @@ static const guint32 *cluster(const Superpixels *self, const HgmImage *image,
   tiling.clusters = hgm_scratch(workspace, HgmCluster, n_clusters);
   tiling.sums = hgm_scratch0(workspace, HgmClusterSums, n_clusters);
   gint16 *lines = hgm_scratch(workspace, gint16, 4 * (tiling.columns + 2) * HGM_TILE);
-  guint32 *ids = hgm_scratch(workspace, guint32, (gsize)image->width * image->height);
+  guint32 *ids =
+      hgm_scratch(workspace, guint32, (gsize)image->width * (tiling.rows * HGM_TILE + 1));
 
   /* The margin's clusters have a brightness that no pixel comes near. */
   for (guint i = 0; i < n_clusters; i++)
@@ -66,12 +67,10 @@ static const guint32 *cluster(const Superpixels *self, const HgmImage *image,
   for (guint row = 0; row < tiling.rows; row++)
     kernels->load(&tiling, image, row, lines);
   for (guint iteration = 0; iteration < self->iterations; iteration++) {
-    for (guint row = 0; row < tiling.rows; row++)
-      kernels->assign(&tiling, row, image->width, image->height, NULL);
+    kernels->measure(&tiling);
     move_clusters(&tiling);
   }
-  for (guint row = 0; row < tiling.rows; row++)
-    kernels->assign(&tiling, row, image->width, image->height, ids);
+  kernels->assign(&tiling, image->width, ids);
   return ids;
 }
 

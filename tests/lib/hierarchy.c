@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "base/pieces-kernels.h"
 #include "base/random.h"
 #include "segment/segmenter.h"
 #include "segment/superpixels-kernels.h"
@@ -122,6 +123,29 @@ START_TEST(a_random_hierarchy_describes_its_pixels) {
 }
 END_TEST
 
+START_TEST(each_kernel_cuts_and_sums_a_row) {
+  const HgmPiecesKernels *kernels = hgm_pieces_kernels_for(_i);
+  for (guint width = 62; width < 132; width++) {
+    g_autoptr(HgmImage) image = image_of_noise(width, 1, width);
+    guint32 ids[132];
+    guint16 ends[132], expected[132];
+    guint64 sums[132], blue = 0;
+    guint n = 0;
+    for (guint x = 0; x < width; x++) {
+      ids[x] = image->planes[0][x] % 2 << 20;
+      blue += image->planes[2][x];
+      if (x > 0 && ids[x] != ids[x - 1])
+        expected[n++] = (guint16)x;
+    }
+    expected[n++] = (guint16)width;
+    ck_assert(kernels->count_runs(ids, width, 1) == n && kernels->cut_row(ids, width, ends) == n);
+    ck_assert_mem_eq(ends, expected, n * sizeof *ends);
+    kernels->sum_row(image, 0, sums);
+    ck_assert_uint_eq(sums[width - 1] >> 2 * HGM_COLOUR_BITS, blue);
+  }
+}
+END_TEST
+
 START_TEST(too_many_pieces_are_merged_down_to_the_limit) {
   g_autoptr(HgmImage) image = image_of_noise(400, 300, 1);
   g_autofree guint32 *ids = g_new(guint32, 120000);
@@ -168,7 +192,7 @@ typedef struct {
   HgmTile tiles[5 * 3];
   HgmCluster clusters[7 * 5];
   HgmClusterSums sums[7 * 5];
-  guint32 ids[38 * 22];
+  guint32 ids[38 * 25];
 } Clustering;
 
 static void cluster(HgmIsa isa, const HgmImage *image, Clustering *result) {
@@ -177,10 +201,8 @@ static void cluster(HgmIsa isa, const HgmImage *image, Clustering *result) {
   gint16 lines[4 * 7 * HGM_TILE];
   for (guint row = 0; row < 3; row++)
     kernels->load(&tiling, image, row, lines);
-  for (guint row = 0; row < 3; row++) {
-    kernels->assign(&tiling, row, 38, 22, NULL);
-    kernels->assign(&tiling, row, 38, 22, result->ids);
-  }
+  kernels->measure(&tiling);
+  kernels->assign(&tiling, 38, result->ids);
 }
 
 START_TEST(superpixel_kernels_match_plain_c) {
@@ -194,6 +216,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, a_random_hierarchy_describes_its_pixels, 0, 12);
+  tcase_add_loop_test(tests, each_kernel_cuts_and_sums_a_row, 0, (int)hgm_cpu_isa() + 1);
   tcase_add_test(tests, too_many_pieces_are_merged_down_to_the_limit);
   tcase_add_loop_test(tests, superpixels_of_noise_are_a_valid_hierarchy, 0, 4);
   tcase_add_loop_test(tests, superpixels_keep_a_pole_apart_from_the_wall, 0, 8);

@@ -157,7 +157,7 @@ START_TEST(tensor_kernels_match_plain_c) {
 }
 END_TEST
 
-START_TEST(pooling_sums_the_cell_of_each_pixel) {
+START_TEST(pooling_averages_the_cell_of_each_pixel) {
   enum {
     WIDTH = 46,
     HEIGHT = 22,
@@ -170,36 +170,58 @@ START_TEST(pooling_sums_the_cell_of_each_pixel) {
   for (guint i = 0; i < AREA; i++)
     ids[i] = image->planes[0][i] > 60;
   g_autoptr(HgmHierarchy) hierarchy = hgm_hierarchy_new(image, ids, 1, workspace);
+  hgm_hierarchy_add_overlaps(hierarchy, ids, 2, workspace);
   g_autoptr(HgmImage) noise = image_of_noise(AREA, CHANNELS, 3);
   const guint8 *cells = noise->planes[0];
 
   for (HgmLayer layer = {.channels = CHANNELS, .scale = 2}; layer.scale <= 32; layer.scale *= 2) {
     const guint columns = hgm_layer_cells(&layer, WIDTH);
     g_autoptr(HgmMatrix) sums = hgm_matrix_new(hgm_hierarchy_size(hierarchy), CHANNELS);
+    float *totals = hgm_scratch0(workspace, float, sums->n_rows *CHANNELS);
     hgm_pooling_kernels_for(_i)->pool(&layer, cells, hierarchy,
                                       hgm_scratch(workspace, float, 2 * (columns + 1) * CHANNELS),
-                                      sums->values, sums->stride);
-    for (guint i = 0; i < AREA * CHANNELS; i++) {
-      const guint pixel = i / CHANNELS;
+                                      totals);
+    hgm_pooling_kernels_for(_i)->average(hierarchy, totals, sums);
+    for (guint i = 0; i < 2 * AREA * CHANNELS; i++) {
+      const guint pixel = i / 2 / CHANNELS, channel = i / 2 % CHANNELS;
       const guint cell = pixel / WIDTH / layer.scale * columns + pixel % WIDTH / layer.scale;
-      hgm_matrix_row(sums, hierarchy->ids[pixel])[i % CHANNELS] -=
-          (float)cells[cell * CHANNELS + i % CHANNELS];
+      const guint region = hgm_hierarchy_ancestor(hierarchy, hierarchy->ids[pixel], i % 2);
+      hgm_matrix_row(sums, region)[channel] -=
+          (float)cells[cell * CHANNELS + channel] / (float)hierarchy->regions[region].area;
     }
     for (guint i = 0; i < sums->n_rows * CHANNELS; i++)
-      ck_assert_float_eq(sums->values[i], 0);
+      ck_assert_float_eq_tol(sums->values[i], 0, 0.01F);
   }
 }
 END_TEST
 
 START_TEST(margins_are_leads_over_the_best_other_class) {
   g_autoptr(HgmMatrix) head = hgm_matrix_new(17, 19);
-  float channels[16] = {[3] = 2, [9] = 1}, margins[19];
+  g_autoptr(HgmMatrix) table = hgm_matrix_new(21, 16 + 19);
+  float *channels = hgm_matrix_row(table, 20), *margins = channels + 16;
+  channels[3] = 2;
+  channels[9] = 1;
   hgm_matrix_row(head, 3)[17] = 3;
   hgm_matrix_row(head, 9)[1] = 5;
   hgm_matrix_row(head, 16)[1] = -1;
-  hgm_pooling_kernels_for(_i)->margins(head, channels, margins);
+  hgm_pooling_kernels_for(_i)->margins(head, table, 16);
   for (guint c = 0; c < 19; c++)
     ck_assert_float_eq(margins[c], c == 17 ? 2 : c == 1 ? -2 : -6);
+}
+END_TEST
+
+START_TEST(a_cell_holds_its_pixels_their_contrast_and_its_height) {
+  g_autoptr(HgmImage) image = image_of_noise(22, 16, 1);
+  guint8 cells[11 * HGM_INPUT_CHANNELS];
+  hgm_tensor_kernels_for(_i)->pack_row(image, 2, 77, cells);
+  for (gsize x = 0; x < 11; x++) {
+    const guint8 *cell = cells + x * HGM_INPUT_CHANNELS, *green = cell + 4;
+    for (gsize i = 0; i < 12; i++)
+      ck_assert_uint_eq(cell[i], image->planes[i / 4][(2 + i / 2 % 2) * 22 + 2 * x + i % 2]);
+    ck_assert_int_eq(cell[12], MIN(255, 2 * ABS(green[0] + green[2] - green[1] - green[3])));
+    ck_assert_int_eq(cell[13], MIN(255, 2 * ABS(green[0] + green[1] - green[2] - green[3])));
+    ck_assert(cell[14] == 77 && cell[15] == 128);
+  }
 }
 END_TEST
 
@@ -286,8 +308,9 @@ void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, a_quantised_convolution_matches_plain_loops_at_any_size, 0, 8);
   tcase_add_loop_test(tests, bytes_are_enlarged_as_floats_are, 0, n_isas);
   tcase_add_loop_test(tests, tensor_kernels_match_plain_c, 0, n_isas);
-  tcase_add_loop_test(tests, pooling_sums_the_cell_of_each_pixel, 0, n_isas);
+  tcase_add_loop_test(tests, pooling_averages_the_cell_of_each_pixel, 0, n_isas);
   tcase_add_loop_test(tests, margins_are_leads_over_the_best_other_class, 0, n_isas);
+  tcase_add_loop_test(tests, a_cell_holds_its_pixels_their_contrast_and_its_height, 0, n_isas);
   tcase_add_test(tests, a_resumed_run_on_other_threads_ends_the_same);
   tcase_add_test(tests, a_small_network_learns_the_drawn_street);
   tcase_add_loop_test(tests, a_network_that_does_not_fit_its_layers_is_refused, 0, 6);
