@@ -25,12 +25,18 @@ add_project_arguments(
   language: 'c',
 )
 
+doc_folder = get_option('datadir') / 'doc/hgm'
+
 subdir('models')
 subdir('lib')
 subdir('gst')
 subdir('tools')
-alias_target('product', hgm_command, plugin, typelibs)
+subdir('pipelines')
+
+product = [hgm_command, plugin, typelibs]
+alias_target('product', product)
+install_subdir('docs', install_dir: doc_folder)
+
 if get_option('tests')
-  subdir('pipelines')
   subdir('tests')
 endif

@@ -3,7 +3,8 @@ gst_dep = dependency('gstreamer-1.0', version: '>= 1.22')
 gst_deps = [gst_dep, dependency('gstreamer-base-1.0'), dependency('gstreamer-video-1.0'),
             dependency('gio-2.0'), cc.find_library('m')]
 
-analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.26', required: false)
+analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.26', required: false,
+                           method: 'pkg-config')
 if analytics_dep.found()
   gst_deps += declare_dependency(compile_args: '-DHAVE_GST_ANALYTICS', dependencies: analytics_dep)
 endif
@@ -38,6 +39,7 @@ libgsthgm = both_libraries('gsthgm-1.0', gst_sources,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
+  install_rpath: '$ORIGIN',
 )
 
 gsthgm_dep = declare_dependency(
@@ -53,6 +55,14 @@ pkgconfig.generate(libgsthgm,
   filebase: 'gstreamer-hgm-1.0',
   description: 'The hgm elements, and the labels on their buffers',
   requires: ['hgm-1.0', gst_dep],
+  subdirs: 'hgm-1.0',
+)
+pkgconfig.generate(
+  name: 'GStreamer hgm, static',
+  filebase: 'gstreamer-hgm-static-1.0',
+  description: 'The hgm elements, linked into the application',
+  libraries: ['${libdir}/libgsthgm-1.0.a', gst_deps],
+  requires: 'hgm-static-1.0',
   subdirs: 'hgm-1.0',
 )
 

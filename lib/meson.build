@@ -83,6 +83,13 @@ pkgconfig.generate(libhgm,
   requires: public_deps,
   subdirs: 'hgm-1.0',
 )
+pkgconfig.generate(
+  name: 'hgm, static',
+  filebase: 'hgm-static-1.0',
+  description: 'libhgm, linked into the application',
+  libraries: ['${libdir}/libhgm-1.0.a', lib_deps],
+  subdirs: 'hgm-1.0',
+)
 
 typelibs = []
 if introspection.found()

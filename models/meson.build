@@ -10,7 +10,8 @@ recipes = [
 ]
 
 embedded_files = ''
-if get_option('street-model') and get_option('onednn').allowed()
+has_street_model = get_option('street-model') and get_option('onednn').allowed()
+if has_street_model
   embedded_files += '<file>street.hgm</file>'
 endif
 foreach name : recipes

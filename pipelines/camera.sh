@@ -6,4 +6,4 @@
 source "$(dirname "$0")/common.sh"
 use_camera "${1:-/dev/video0}"
 
-exec gst-launch-1.0 "${camera[@]}" ! hgmlabel ! hgmoverlay legend=true ! "${screen[@]}"
+exec gst-launch-1.0 "${camera[@]}" ! hgmlabel ! hgmoverlay ! "${screen[@]}"

@@ -5,6 +5,7 @@
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 (($# == 1)) || usage
+export GST_PLUGIN_FEATURE_RANK=jpegparse:max # it reads EXIF
 
 exec gst-launch-1.0 filesrc "location=$(quoted "$1")" ! decodebin ! videoconvert ! \
-  videoflip video-direction=auto ! hgmlabel ! hgmoverlay legend=true ! "${screen[@]}"
+  videoflip video-direction=auto ! hgmlabel ! hgmoverlay ! "${screen[@]}"

@@ -27,6 +27,7 @@ def report(frame: Gst.Buffer) -> None:
 
 def main(path: str) -> None:
     Gst.init(None)
+    Gst.ElementFactory.find("jpegparse").set_rank(Gst.Rank.PRIMARY + 1)  # it reads EXIF
     pipeline = Gst.parse_launch(
         "filesrc name=file ! decodebin ! videoconvert ! videoflip video-direction=auto ! "
         "hgmlabel ! appsink name=frames sync=false max-buffers=4"

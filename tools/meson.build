@@ -25,4 +25,5 @@ hgm_command = executable('hgm',
     dependency('zlib'),
   ],
   install: true,
+  install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )

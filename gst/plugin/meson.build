@@ -2,6 +2,7 @@ plugin = shared_module('gsthgm', 'plugin.c',
   dependencies: gsthgm_dep,
   gnu_symbol_visibility: 'hidden',
   install: true,
+  install_rpath: '$ORIGIN/..',
   install_dir: get_option('libdir') / 'gstreamer-1.0',
 )
 
