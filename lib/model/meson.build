@@ -1,5 +1,6 @@
 lib_sources += files(
   'built-in.c',
+  'key-file.c',
   'model-file.c',
   'model.c',
   'params.c',

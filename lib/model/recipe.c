@@ -6,12 +6,14 @@
 #include <string.h>
 
 #include "base/classes.h"
+#include "base/files.h"
 #include "classify/classifier.h"
 #include "features/feature-set.h"
 #include "hgm/error.h"
 #include "image/analysis.h"
 #include "infer/potential.h"
 #include "model/built-in.h"
+#include "model/key-file.h"
 #include "model/model-private.h"
 #include "model/params.h"
 #include "segment/segmenter.h"
@@ -75,36 +77,12 @@ void hgm_parts_clear(HgmParts *parts) {
     hgm_part_clear(part);
 }
 
-/* Copies into @to the keys of @group that it lacks, trimmed and, but for class names, in lower
- * case. */
-static void copy_group(GKeyFile *from, const char *group, GKeyFile *to) {
-  g_autofree char *name = g_strstrip(g_ascii_strdown(group, -1));
-  g_auto(GStrv) keys = g_key_file_get_keys(from, group, NULL, NULL);
-  for (char **key = keys; key && *key; key++) {
-    g_autofree char *value = g_key_file_get_value(from, group, *key, NULL);
-    g_autofree char *plain =
-        strcmp(name, "classes") == 0 ? g_strdup(*key) : g_ascii_strdown(*key, -1);
-    if (*name && !g_key_file_has_key(to, name, plain, NULL))
-      g_key_file_set_value(to, name, plain, g_strstrip(value));
-  }
-}
-
 static gboolean read_key_file(GKeyFile *file, const char *text, gsize length, GError **error) {
   if (length > MAX_RECIPE_SIZE)
     return hgm_fail(error, HGM_ERROR_LIMIT, "a recipe is at most %d bytes long.", MAX_RECIPE_SIZE);
-  if (!g_utf8_validate_len(text, length, NULL))
-    return hgm_fail(error, HGM_ERROR_INVALID, "this is not UTF-8 text. Save it as UTF-8.");
-  g_autoptr(GString) plain = g_string_new_len(text, (gssize)length);
-  g_string_replace(plain, "\xef\xbb\xbf", "", 1);
-  g_strdelimit(plain->str, "\r", '\n');
-  g_autoptr(GKeyFile) typed = g_key_file_new();
-  if (!g_key_file_load_from_data(typed, plain->str, plain->len, G_KEY_FILE_KEEP_TRANSLATIONS,
-                                 error))
-    return FALSE;
-  g_auto(GStrv) groups = g_key_file_get_groups(typed, NULL);
-  for (char **group = groups; *group; group++)
-    copy_group(typed, *group, file);
-  return TRUE;
+  g_autoptr(GBytes) bytes = g_bytes_new_static(text, length);
+  g_autofree char *decoded = hgm_text_decode(bytes, error);
+  return decoded && hgm_key_file_read(file, decoded, error);
 }
 
 /* Adds the groups that @params read, when they are the parameters of @name. */
@@ -124,7 +102,7 @@ static gboolean inherit(HgmRecipe *recipe, GError **error) {
     if (set->learned && g_strv_contains((const char *const *)recipe->features, set->method->name))
       add_groups(groups, set->method->name, set->method->params);
   for (guint i = 0; i < groups->len; i++)
-    copy_group(recipe->base->recipe->file, groups->pdata[i], recipe->file);
+    hgm_key_file_inherit(recipe->file, recipe->base->recipe->file, groups->pdata[i]);
   return groups->len > 0 ||
          hgm_fail(error, HGM_ERROR_INVALID, "the base model %s has learned none of these features.",
                   recipe->base_name);

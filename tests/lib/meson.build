@@ -6,6 +6,7 @@ lib_tests = [
   'hierarchy',
   'lattice-models',
   'lattice-parts',
+  'recipes',
   'solvers',
   'thesis-features',
   'thesis-segmenters',
