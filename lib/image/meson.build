@@ -12,6 +12,7 @@ lib_sources += files(
   'orient.c',
   'picture.c',
   'png.c',
+  'run-deflate.c',
   'scale.c',
   'tone.c',
 )

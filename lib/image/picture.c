@@ -5,6 +5,7 @@
 #include <libyuv.h>
 #include <math.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/files.h"
 #include "hgm/error.h"
@@ -13,6 +14,8 @@
 #include "image/layout.h"
 #include "image/orient.h"
 #include "image/png.h"
+
+#define HUGE_PAGE (2 << 20)
 
 gboolean hgm_picture_check_size(guint width, guint height, GError **error) {
   if (MAX(width, height) > HGM_MAX_FRAME_SIDE || (guint64)width * height > HGM_MAX_PICTURE_PIXELS)
@@ -23,12 +26,21 @@ gboolean hgm_picture_check_size(guint width, guint height, GError **error) {
   return TRUE;
 }
 
+/* Faulting a photo in, a small page at a time, takes half as long as decoding it. */
+static guint8 *allocate_pixels(gsize size) {
+  guint8 *pixels = g_malloc(size);
+  const gsize skipped = -(guintptr)pixels % HUGE_PAGE;
+  if (size >= skipped + HUGE_PAGE)
+    madvise(pixels + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+  return pixels;
+}
+
 void hgm_picture_allocate(HgmPicture *picture, HgmFormat format, guint width, guint height) {
   picture->format = format;
   picture->width = width;
   picture->height = height;
   picture->strides[0] = (gint)(width * hgm_format_layout(format)->components[0].step);
-  picture->planes[0] = g_malloc((gsize)picture->strides[0] * height);
+  picture->planes[0] = allocate_pixels((gsize)picture->strides[0] * height);
 }
 
 void hgm_picture_free(HgmPicture *picture) {

@@ -28,6 +28,7 @@ HgmPicture *hgm_picture_from_image(const HgmImage *image);
  * hgm_picture_read() refuses, so that such files are reported and not passed over. */
 HGM_API gboolean hgm_is_picture_name(const char *path);
 
-/* For the decoders. */
 gboolean hgm_picture_check_size(guint width, guint height, GError **error);
-void hgm_picture_allocate(HgmPicture *picture, HgmFormat format, guint width, guint height);
+
+/* Gives @picture, which starts as zeros, pixels that are not initialised. */
+HGM_API void hgm_picture_allocate(HgmPicture *picture, HgmFormat format, guint width, guint height);

@@ -4,10 +4,10 @@
 
 #include <png.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "hgm/error.h"
 #include "image/exif.h"
+#include "image/run-deflate.h"
 
 #define STAMP_KEY "hgm mask"
 #define STAMP_REACH 1024 /* bytes: the header, a palette and the stamp */
@@ -186,6 +186,20 @@ static void set_palette(png_structp png, png_infop info, const guint32 *palette)
   png_set_PLTE(png, info, colours, G_N_ELEMENTS(colours));
 }
 
+static void write_mask(png_structp png, const HgmFrame *mask) {
+  g_autoptr(GBytes) rows = hgm_deflate_mask(mask);
+  png_write_chunk(png, (png_const_bytep) "IDAT", g_bytes_get_data(rows, NULL),
+                  g_bytes_get_size(rows));
+  png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
+}
+
+static void write_photo(png_structp png, const HgmFrame *photo) {
+  png_set_compression_level(png, 1);
+  for (guint y = 0; y < photo->height; y++)
+    png_write_row(png, photo->planes[0] + (gssize)y * photo->strides[0]);
+  png_write_end(png, NULL);
+}
+
 GBytes *hgm_png_encode(const HgmFrame *frame, const guint32 *palette, const char *stamp) {
   const gboolean is_mask = frame->format == HGM_FORMAT_GRAY8;
   const int mask_type = palette ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY;
@@ -199,12 +213,11 @@ GBytes *hgm_png_encode(const HgmFrame *frame, const guint32 *palette, const char
     set_palette(png, info, palette);
   if (stamp)
     png_set_text(png, info, &(png_text){PNG_TEXT_COMPRESSION_NONE, STAMP_KEY, (char *)stamp}, 1);
-  png_set_filter(png, 0, is_mask ? PNG_FILTER_NONE : PNG_FILTER_SUB);
-  png_set_compression_strategy(png, Z_RLE);
   png_write_info(png, info);
-  for (guint y = 0; y < frame->height; y++)
-    png_write_row(png, frame->planes[0] + (gssize)y * frame->strides[0]);
-  png_write_end(png, NULL);
+  if (is_mask)
+    write_mask(png, frame);
+  else
+    write_photo(png, frame);
   png_destroy_write_struct(&png, &info);
   return g_byte_array_free_to_bytes(file);
 }

@@ -7,6 +7,7 @@ lib_tests = [
   'lattice-models',
   'lattice-parts',
   'recipes',
+  'pictures',
   'solvers',
   'thesis-features',
   'thesis-segmenters',
