@@ -2,6 +2,9 @@
 
 #include "train/loader.h"
 
+#include <string.h>
+
+#include "hgm/error.h"
 #include "image/analysis.h"
 
 typedef struct {
@@ -34,6 +37,10 @@ gboolean hgm_corpus_load(HgmCorpus *corpus, const HgmClasses *classes, const Hgm
     guint8 members[HGM_MAX_CLASSES];
     hgm_labelmap_members(dataset->labelmap, c, classes, members);
     loader.labels[c] = hgm_corpus_label(corpus, members);
+    if (loader.labels[c] == HGM_UNLABELLED && memchr(members, 1, corpus->n_classes))
+      return hgm_fail(error, HGM_ERROR_LIMIT,
+                      "%s: the datasets have over %u classes and different sets of parts.",
+                      dataset->path, HGM_MAX_LABELS);
   }
 
   const HgmSurvey survey = {"reading pictures", load_sample, &loader};

@@ -10,8 +10,9 @@
 #define WHITE 0xffffff
 #define GREY_STEP 0x010101
 
-/* Blends lie in thin bands. An unlisted colour that fills this many 3x3 squares is an area. */
-#define MAX_SOLID_STRAYS 16
+/* Blends lie in thin bands. An unlisted colour that fills this many squares is an area. */
+#define SOLID_SIDE 5
+#define MAX_SOLID_STRAYS 36
 #define MAX_STRAY_SHARE 0.4
 
 HgmTruth *hgm_truth_new(guint width, guint height) {
@@ -67,10 +68,10 @@ static gsize translate(const HgmLabelImage *image, gboolean as_ids, const HgmLab
 
 static gboolean is_solid(const HgmLabelImage *image, gsize i) {
   const gsize width = image->width;
-  if (i % width + 3 > width || i / width + 3 > image->height)
+  if (i % width + SOLID_SIDE > width || i / width + SOLID_SIDE > image->height)
     return FALSE;
-  for (guint k = 1; k < 9; k++)
-    if (image->values[i + k / 3 * width + k % 3] != image->values[i])
+  for (guint k = 1; k < SOLID_SIDE * SOLID_SIDE; k++)
+    if (image->values[i + k / SOLID_SIDE * width + k % SOLID_SIDE] != image->values[i])
       return FALSE;
   return TRUE;
 }
