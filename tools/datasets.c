@@ -44,6 +44,14 @@ GPtrArray *datasets_open(char **paths, const char *split, GError **problems) {
   return datasets;
 }
 
+HgmClasses *datasets_classes(const GPtrArray *datasets, GError **problems) {
+  GError *problem = NULL;
+  HgmClasses *classes = hgm_datasets_classes(datasets, &problem);
+  g_prefix_error(&problem, "the datasets together: ");
+  gather_problem(problems, problem);
+  return classes;
+}
+
 static gboolean any_lists(const GPtrArray *datasets, const char *name) {
   for (guint d = 0; d < datasets->len; d++) {
     const HgmDataset *dataset = datasets->pdata[d];

@@ -11,6 +11,8 @@ extern const GOptionEntry dataset_options[]; /* --ignore, --images */
 /* The HgmDatasets of those @paths that open. @paths may be NULL. */
 GPtrArray *datasets_open(char **paths, const char *split, GError **problems);
 
+HgmClasses *datasets_classes(const GPtrArray *datasets, GError **problems);
+
 /* Refuses a name given to --ignore that none of @datasets has. */
 gboolean datasets_check_ignored(const GPtrArray *datasets, GError **error);
 

@@ -39,7 +39,8 @@ static const char *const AUDIO_ENCODERS[] = {"avenc_aac", "fdkaacenc", "voaacenc
 struct Encoder {
   HgmDraft *draft;
   GstElement *pipeline, *input, *crop, *size, *muxer, *sink;
-  gboolean has_size;
+  gboolean has_frames;
+  gint cut_short, video_ended;
 };
 
 static const char *first_installed(const char *const *descriptions) {
@@ -67,14 +68,13 @@ static void fit_size(Encoder *encoder, GstEvent *event) {
     return;
   g_object_set(encoder->crop, "right", info.width > 1 && info.width % 2, "bottom",
                info.height > 1 && info.height % 2, NULL);
-  if (encoder->has_size)
+  if (encoder->has_frames) /* until then videoflip may change its mind */
     return;
   g_autoptr(GstCaps) size = gst_caps_new_simple(
       "video/x-raw", "format", G_TYPE_STRING, "I420", "width", G_TYPE_INT,
       MAX(info.width & ~1, MIN_SIDE), "height", G_TYPE_INT, MAX(info.height & ~1, MIN_SIDE),
       "pixel-aspect-ratio", GST_TYPE_FRACTION, info.par_n, info.par_d, NULL);
   g_object_set(encoder->size, "caps", size, NULL);
-  encoder->has_size = TRUE;
 }
 
 /* The picture is upright by now, but videoflip may have left the tag. */
@@ -95,12 +95,42 @@ static GstPadProbeReturn on_event(GstPad *pad, GstPadProbeInfo *probe, gpointer 
   return GST_PAD_PROBE_OK;
 }
 
+static GstPadProbeReturn on_first_frame(GstPad *pad, GstPadProbeInfo *probe, gpointer data) {
+  Encoder *encoder = data;
+  encoder->has_frames = TRUE;
+  return GST_PAD_PROBE_REMOVE;
+}
+
+static GstPadProbeReturn on_coded_event(GstPad *pad, GstPadProbeInfo *probe, gpointer data) {
+  Encoder *encoder = data;
+  if (GST_EVENT_TYPE(probe->data) == GST_EVENT_EOS)
+    g_atomic_int_set(&encoder->video_ended, TRUE);
+  return GST_PAD_PROBE_OK;
+}
+
+static GstPadProbeReturn on_audio(GstPad *pad, GstPadProbeInfo *probe, gpointer data) {
+  Encoder *encoder = data;
+  const gboolean late =
+      g_atomic_int_get(&encoder->cut_short) && g_atomic_int_get(&encoder->video_ended);
+  return late ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK;
+}
+
 static gboolean build(Encoder *encoder, const char *muxer, GError **error) {
   const char *codec = first_installed(VIDEO_ENCODERS);
   if (!codec)
     return hgm_fail(error, HGM_ERROR_UNSUPPORTED,
                     "no H.264 encoder is installed. Install GStreamer's x264 or openh264 plugin.");
   g_autofree char *compress = g_strconcat("videoconvert ! ", codec, " ! h264parse", NULL);
+  enum {
+    INPUT,
+    CONVERT,
+    CROP,
+    SCALE,
+    SIZE,
+    CODEC,
+    MUXER,
+    SINK
+  };
   const char *const chain[] = {"queue max-size-buffers=2",
                                "videoconvert",
                                "videocrop",
@@ -116,15 +146,17 @@ static gboolean build(Encoder *encoder, const char *muxer, GError **error) {
     if (i > 0)
       gst_element_link(elements[i - 1], elements[i]);
   }
-  encoder->input = elements[0];
-  encoder->crop = elements[2];
-  encoder->size = elements[4];
-  encoder->muxer = elements[6];
-  encoder->sink = elements[7];
+  encoder->input = elements[INPUT];
+  encoder->crop = elements[CROP];
+  encoder->size = elements[SIZE];
+  encoder->muxer = elements[MUXER];
+  encoder->sink = elements[SINK];
   const HgmDraft *draft = encoder->draft;
   g_object_set(encoder->sink, "location", draft->temporary ? draft->temporary : draft->name, NULL);
-  g_autoptr(GstPad) pad = gst_element_get_static_pad(encoder->input, "src");
-  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, encoder, NULL);
+  pipeline_watch(encoder->input, "src", GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, encoder);
+  pipeline_watch(encoder->input, "src", GST_PAD_PROBE_TYPE_BUFFER, on_first_frame, encoder);
+  pipeline_watch(elements[CODEC], "src", GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_coded_event,
+                 encoder);
   return TRUE;
 }
 
@@ -175,9 +207,15 @@ GstElement *encoder_add_audio(Encoder *encoder, const GstCaps *caps) {
   if (input &&
       !gst_element_link_pads(input, "src", encoder->muxer, is_numbered ? "audio_%u" : "sink_%d"))
     gst_bin_remove(GST_BIN(encoder->pipeline), g_steal_pointer(&input));
-  if (input)
-    gst_element_sync_state_with_parent(input);
+  if (!input)
+    return NULL;
+  pipeline_watch(input, "src", GST_PAD_PROBE_TYPE_BUFFER, on_audio, encoder);
+  gst_element_sync_state_with_parent(input);
   return input;
+}
+
+void encoder_cut_short(Encoder *encoder) {
+  g_atomic_int_set(&encoder->cut_short, TRUE);
 }
 
 gboolean encoder_owns(const Encoder *encoder, GstObject *object) {

@@ -24,4 +24,7 @@ gboolean encoder_copies_audio(const Encoder *encoder, const GstCaps *caps);
 /* The input of a new audio track, or NULL if the file cannot take it. */
 GstElement *encoder_add_audio(Encoder *encoder, const GstCaps *caps);
 
+/* Makes the audio, which runs ahead, end where the video does. */
+void encoder_cut_short(Encoder *encoder);
+
 gboolean encoder_owns(const Encoder *encoder, GstObject *object);

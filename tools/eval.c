@@ -42,9 +42,9 @@ static void add_dataset(Results *results, const HgmDataset *dataset, GError **pr
 }
 
 static gboolean protect_inputs(const GPtrArray *datasets, GError **error) {
-  return settings.model && hgm_same_file(report, settings.model)
-             ? refuse_overwriting(report, error)
-             : datasets_protect(datasets, report, error);
+  if (report && settings.model && hgm_same_file(report, settings.model))
+    return refuse_overwriting(report, error);
+  return !report || datasets_protect(datasets, report, error);
 }
 
 static gboolean write_report(const Results *results, GError **error) {
@@ -57,10 +57,10 @@ static gboolean run(char **operands, GError **error) {
   if (!model)
     return FALSE;
   g_autoptr(GPtrArray) datasets = datasets_open(operands, "val", error);
-  if (*error || !datasets_check_ignored(datasets, error) ||
-      (report && !protect_inputs(datasets, error)))
+  if (datasets->len == 0 ||
+      (!*error && !(datasets_check_ignored(datasets, error) && protect_inputs(datasets, error))))
     return FALSE;
-  g_autoptr(HgmClasses) classes = hgm_datasets_classes(datasets, error);
+  g_autoptr(HgmClasses) classes = datasets_classes(datasets, error);
   if (!classes)
     return FALSE;
 

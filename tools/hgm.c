@@ -3,6 +3,7 @@
 /* The `hgm` command: finds the subcommand, parses its options and reports how it went. */
 
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,6 +84,7 @@ static gboolean dispatch(int argc, char **argv, GError **error) {
 
 int main(int argc, char **argv) {
   setlocale(LC_CTYPE, "C.UTF-8"); /* names are UTF-8 and numbers have points, in every locale */
+  signal(SIGXFSZ, SIG_IGN);       /* a write past the quota then fails like any other */
   g_set_prgname("hgm");
   if (argc < 2) {
     list_commands(stderr);

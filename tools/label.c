@@ -30,7 +30,8 @@ static const GOptionEntry options[] = {
 
 /* Pictures, or else a URI. */
 typedef struct {
-  char *path; /* NULL if it is not on this machine */
+  char *path;  /* NULL if it is not on this machine */
+  char *shown; /* without a password */
   char *uri;
   char *folder;
   GPtrArray *names;
@@ -38,6 +39,7 @@ typedef struct {
 
 static void input_clear(Input *input) {
   g_free(input->path);
+  g_free(input->shown);
   g_free(input->uri);
   g_free(input->folder);
   g_clear_pointer(&input->names, g_ptr_array_unref);
@@ -48,6 +50,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Input, input_clear)
 static gboolean input_open(Input *input, const char *name, GError **error) {
   const gboolean is_uri = strstr(name, "://") && g_uri_peek_scheme(name);
   input->path = is_uri ? g_filename_from_uri(name, NULL, NULL) : g_strdup(name);
+  g_autoptr(GUri) uri =
+      is_uri ? g_uri_parse(name, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_HAS_PASSWORD, NULL) : NULL;
+  input->shown = uri && g_uri_get_password(uri) ? g_uri_to_string_partial(uri, G_URI_HIDE_PASSWORD)
+                                                : g_strdup(name);
   if (!input->path) {
     input->uri = g_strdup(name);
     return TRUE;
@@ -117,15 +123,12 @@ static gboolean run(char **operands, GError **error) {
     return FALSE;
 
   interrupt_catch();
-  Job job = {operands[0], model, output, .masks = masks, .track = track};
+  const gboolean prints = json_path ? strcmp(json_path, "-") == 0 : !output && !masks;
   g_autoptr(HgmDraft) json = NULL;
-  if (json_path ? strcmp(json_path, "-") == 0 : !output && !masks)
-    job.json = stdout;
-  else if (json_path && !(json = hgm_draft_new(json_path, error)))
+  if (json_path && !prints && !(json = hgm_draft_new(json_path, error)))
     return FALSE;
-  if (json)
-    job.json = json->stream;
-
+  HgmDraft printed = {stdout, "standard output"};
+  Job job = {input.shown, model, output, prints ? &printed : json, masks, track};
   if (input.names)
     photos_label(&job, input.folder, input.names, error);
   else

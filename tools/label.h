@@ -4,15 +4,14 @@
 
 #pragma once
 
-#include <stdio.h>
-
+#include "base/draft.h"
 #include "tools/masks.h"
 
 typedef struct {
-  const char *input;
+  const char *input; /* as messages name it */
   HgmModel *model;
   const char *output; /* where the overlay goes, or NULL */
-  FILE *json;         /* or NULL */
+  HgmDraft *json;     /* or NULL */
   Masks *masks;       /* or NULL */
   gboolean track;
   guint n_labelled; /* so far. The outputs are worth keeping unless it is 0, even after an error. */

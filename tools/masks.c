@@ -208,17 +208,17 @@ static gboolean write_labelmap(Masks *masks, GError **error) {
 
 static GBytes *draw(const Masks *masks, const char *stamp, const HgmScene *scene,
                     const HgmFrame *frame, HgmWorkspace *workspace) {
-  HgmFrame mask = {HGM_FORMAT_GRAY8, frame->width, frame->height};
+  guint width = frame->width, height = frame->height;
   if (masks->options.upright)
-    hgm_orient_size(scene->geometry.orientation, &mask.width, &mask.height);
-  const gsize area = (gsize)mask.width * mask.height;
-  g_autofree guint8 *pixels = mask.planes[0] = g_malloc(area);
-  mask.strides[0] = (gint)mask.width;
-  hgm_mask_draw(scene, frame, &masks->options, pixels, mask.strides[0], workspace);
-  const guint8 first_id = masks->cvat.first_id;
-  for (gsize i = 0; first_id && i < area; i++)
-    pixels[i] += first_id;
-  return hgm_png_encode(&mask, layout->kind == CVAT ? masks->cvat.palette : NULL, stamp);
+    hgm_orient_size(scene->geometry.orientation, &width, &height);
+  g_autoptr(HgmPicture) mask = g_new0(HgmPicture, 1);
+  hgm_picture_allocate(mask, HGM_FORMAT_GRAY8, width, height);
+  guint8 *pixels = mask->planes[0];
+  hgm_mask_draw(scene, frame, &masks->options, pixels, mask->strides[0], workspace);
+  if (masks->cvat.first_id == 1)
+    for (gsize i = 0; i < (gsize)width * height; i++)
+      pixels[i]++;
+  return hgm_png_encode(mask, layout->kind == CVAT ? masks->cvat.palette : NULL, stamp);
 }
 
 gboolean masks_write(Masks *masks, const char *name, const char *stamp, const HgmScene *scene,

@@ -151,7 +151,7 @@ static void deliver(Batch *batch, Outcome *outcome) {
     batch->n_failed++;
   }
   if (line)
-    fputs(line->str, batch->job->json);
+    fputs(line->str, batch->job->json->stream);
   if (slide)
     slides_add(batch->slides, slide, &batch->fatal);
 }

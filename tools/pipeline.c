@@ -28,6 +28,12 @@ GstElement *pipeline_add(GstElement *pipeline, const char *description, GError *
   return element;
 }
 
+void pipeline_watch(GstElement *element, const char *pad_name, GstPadProbeType type,
+                    GstPadProbeCallback callback, gpointer data) {
+  g_autoptr(GstPad) pad = gst_element_get_static_pad(element, pad_name);
+  gst_pad_add_probe(pad, type, callback, data, NULL);
+}
+
 GstMessage *pipeline_wait(GstElement *pipeline, GstClockTime timeout) {
   g_autoptr(GstBus) bus = gst_element_get_bus(pipeline);
   return gst_bus_timed_pop_filtered(bus, timeout, GST_MESSAGE_ERROR | GST_MESSAGE_EOS);

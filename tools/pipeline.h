@@ -13,6 +13,9 @@ void pipeline_free(GstElement *pipeline);
 /* Adds one element, or a bin of a chain of them. @description is never the user's text. */
 GstElement *pipeline_add(GstElement *pipeline, const char *description, GError **error);
 
+void pipeline_watch(GstElement *element, const char *pad_name, GstPadProbeType type,
+                    GstPadProbeCallback callback, gpointer data);
+
 /* The next error or end of stream, or NULL after @timeout. */
 GstMessage *pipeline_wait(GstElement *pipeline, GstClockTime timeout);
 

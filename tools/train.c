@@ -121,11 +121,9 @@ static HgmModel *train(HgmRecipe *recipe, char **paths, const char *checkpoint, 
                                           check_output(datasets, held_out, error))))
     return NULL;
 
-  GError *problem = NULL;
   HgmClasses *fixed = hgm_recipe_classes(recipe);
   g_autoptr(HgmClasses) classes =
-      fixed ? hgm_classes_ref(fixed) : hgm_datasets_classes(datasets, &problem);
-  gather_problem(error, problem);
+      fixed ? hgm_classes_ref(fixed) : datasets_classes(datasets, error);
   Plan plan = {recipe, classes, settings_training()};
   plan.training.seed = seed;
   plan.training.checkpoint = checkpoint;

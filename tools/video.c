@@ -20,6 +20,7 @@
 #include "tools/progress.h"
 
 #define POLL_INTERVAL (100 * GST_MSECOND)
+#define MAX_SHORTFALL (2 * GST_SECOND)
 
 typedef struct {
   Job *job;
@@ -34,6 +35,7 @@ typedef struct {
   GstVideoInfo info;
   GstSegment segment;
   gint n_frames;
+  gint64 reached; /* the stream time after the last frame */
 } Video;
 
 static void video_clear(Video *video) {
@@ -61,21 +63,26 @@ static gboolean write_mask(Video *video, GstBuffer *buffer, const HgmScene *scen
   return written;
 }
 
-static gboolean write_line(Video *video, GstBuffer *buffer, const HgmScene *scene, GError **error) {
-  const HgmMoment moment = gst_hgm_moment(video->tap, &video->segment, buffer, video->live);
+static gboolean write_line(Video *video, const HgmMoment *moment, const HgmScene *scene,
+                           GError **error) {
+  const HgmDraft *json = video->job->json;
   g_autoptr(GString) line = g_string_new("");
-  hgm_json_append_line(line, scene, &(HgmJsonLine){video->n_frames, &moment, .upright = TRUE});
-  return (fputs(line->str, video->job->json) >= 0 && fflush(video->job->json) == 0) ||
-         hgm_fail_with_errno(error, "--json");
+  hgm_json_append_line(line, scene, &(HgmJsonLine){video->n_frames, moment, .upright = TRUE});
+  return (fputs(line->str, json->stream) >= 0 && fflush(json->stream) == 0) ||
+         hgm_fail_with_errno(error, json->name);
 }
 
 static GstPadProbeReturn on_frame(GstPad *pad, GstPadProbeInfo *probe, gpointer data) {
   Video *video = data;
   GstBuffer *buffer = probe->data;
   const HgmScene *scene = gst_buffer_get_hgm_meta(buffer)->scene;
+  const HgmMoment moment = gst_hgm_moment(video->tap, &video->segment, buffer, video->live);
   g_autoptr(GError) error = NULL;
   if ((!video->job->masks || write_mask(video, buffer, scene, &error)) &&
-      (!video->job->json || write_line(video, buffer, scene, &error))) {
+      (!video->job->json || write_line(video, &moment, scene, &error))) {
+    video->reached =
+        moment.time +
+        (GST_BUFFER_DURATION_IS_VALID(buffer) ? (gint64)GST_BUFFER_DURATION(buffer) : 0);
     g_atomic_int_inc(&video->n_frames);
     return GST_PAD_PROBE_OK;
   }
@@ -173,14 +180,15 @@ static gboolean add_outputs(Video *video, GError **error) {
     return FALSE;
   gst_element_link_many(video->input, video->tap,
                         output ? encoder_video_input(video->encoder) : NULL, NULL);
-  g_autoptr(GstPad) pad = gst_element_get_static_pad(video->tap, "sink");
-  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_BUFFER, on_frame, video, NULL);
-  gst_pad_add_probe(pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, video, NULL);
+  pipeline_watch(video->tap, "sink", GST_PAD_PROBE_TYPE_BUFFER, on_frame, video);
+  pipeline_watch(video->tap, "sink", GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, video);
   return TRUE;
 }
 
 /* The end goes in behind the source, which may have stalled or failed. */
 static void end_streams(const Video *video) {
+  if (video->encoder)
+    encoder_cut_short(video->encoder);
   for (GstPad *pad; (pad = g_async_queue_try_pop(video->inputs)); gst_object_unref(pad))
     gst_pad_send_event(pad, gst_event_new_eos());
 }
@@ -240,6 +248,16 @@ static gboolean play(Video *video, GError **error) {
   }
 }
 
+/* A demuxer meets the end of a file that was cut as it would any other. */
+static void check_length(const Video *video) {
+  gint64 duration = 0;
+  gst_element_query_duration(video->tap, GST_FORMAT_TIME, &duration);
+  if (video->n_frames > 1 && video->reached > 0 &&
+      duration - video->reached > MIN(duration / 5, MAX_SHORTFALL))
+    note("%s: the video ends after %.1f of %.1f s, so the file may be cut short.",
+         video->job->input, (double)video->reached / GST_SECOND, (double)duration / GST_SECOND);
+}
+
 static gboolean sum_up(const Video *video, double seconds, GError **error) {
   const guint count = video->job->n_labelled;
   g_autofree char *time = format_duration(seconds);
@@ -266,7 +284,9 @@ gboolean video_label(Job *job, const char *uri, GError **error) {
   if (gst_element_set_state(video.pipeline, GST_STATE_PAUSED) == GST_STATE_CHANGE_NO_PREROLL)
     video.live = TRUE;
   gst_element_set_state(video.pipeline, GST_STATE_PLAYING);
-  const gboolean ended = play(&video, error);
+  const gboolean ended = play(&video, error), whole = ended && !*error && !interrupted();
+  if (whole)
+    check_length(&video);
   gst_element_set_state(video.pipeline, GST_STATE_NULL);
   job->n_labelled = ended ? video.n_frames : 0;
   if (job->n_labelled > 0 && video.encoder) {
@@ -274,7 +294,7 @@ gboolean video_label(Job *job, const char *uri, GError **error) {
     encoder_finish(video.encoder, &problem);
     gather_problem(error, problem);
   }
-  if (job->n_labelled > 0 && job->masks && !*error && !interrupted())
+  if (job->n_labelled > 0 && job->masks && whole)
     masks_drop_frames(job->masks, job->n_labelled);
   return sum_up(&video, g_timer_elapsed(timer, NULL), error);
 }
