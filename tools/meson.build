@@ -27,3 +27,7 @@ hgm_command = executable('hgm',
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )
+
+install_man('hgm.1')
+install_data('hgm.bash', rename: 'hgm',
+             install_dir: get_option('datadir') / 'bash-completion/completions')
