@@ -8,16 +8,18 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/runs.h"
 #include "image/blob.h"
 #include "render/enlarge.h"
 #include "render/lettering.h"
 #include "render/tint.h"
 
-#define CLEAR 0              /* the key of what is left alone, in every mode but that of labels */
-#define N_KEYS (HGM_RIM - 1) /* the others */
+#define CLEAR 0 /* the key of what is left alone, in every mode but that of labels */
+#define N_BACKDROP_KEYS 16
+#define N_THING_KEYS (HGM_RIM - 1 - N_BACKDROP_KEYS)
 #define N_REGION_KEYS 64
 #define CONFIDENCE_STEPS 20
-#define LEAST_BOXED_SHARE 0.0008 /* of the picture; smaller objects get only their colour */
+#define LEAST_NAMED_SHARE 0.0008 /* of the picture; smaller objects get only their colour */
 
 G_STATIC_ASSERT(HGM_MAX_CLASSES == HGM_RIM);
 
@@ -173,20 +175,29 @@ static void draw_confidence(Drawing *self) {
     hgm_lettering_legend(self->lettering, entries, G_N_ELEMENTS(entries));
 }
 
-static guint8 object_key(const HgmBlob *blob) {
-  return 1 + blob->id % N_KEYS;
+/* The sky, the road or a row of houses. Its box would cross the picture and show nothing. */
+static gboolean is_backdrop(const Drawing *self, const HgmBlob *blob) {
+  return blob->right - blob->left > 0.4 * self->scene->geometry.width;
+}
+
+static guint8 object_key(const Drawing *self, const HgmBlob *blob) {
+  return is_backdrop(self, blob) ? 1 + blob->id % N_BACKDROP_KEYS
+                                 : 1 + N_BACKDROP_KEYS + blob->id % N_THING_KEYS;
 }
 
 /* Hues a golden angle apart, so that objects with close ids differ most. */
-static guint32 object_colour(guint8 key) {
+static guint32 object_colour(guint key) {
+  const gboolean dull = key <= N_BACKDROP_KEYS;
   guint32 rgb = 0;
-  for (guint c = 0; c < 3; c++)
-    rgb = rgb << 8 | (guint32)(150 + 105 * cos(2.39996 * key - 2 * G_PI * c / 3));
+  for (guint c = 0; c < 3; c++) {
+    const double wave = cos(2.39996 * key - 2 * G_PI * c / 3);
+    rgb = rgb << 8 | (guint32)(dull ? 90 + 45 * wave : 150 + 105 * wave);
+  }
   return rgb;
 }
 
-static gboolean is_boxed(const Drawing *self, const HgmBlob *blob) {
-  return is_chosen(self, blob->label) && blob->area >= LEAST_BOXED_SHARE * (double)self->n_keys;
+static gboolean is_named(const Drawing *self, const HgmBlob *blob) {
+  return is_chosen(self, blob->label) && blob->area >= LEAST_NAMED_SHARE * (double)self->n_keys;
 }
 
 static void draw_box(const Drawing *self, guint8 *plane, HgmBox box, guint8 key) {
@@ -200,13 +211,32 @@ static void draw_box(const Drawing *self, guint8 *plane, HgmBox box, guint8 key)
   }
 }
 
-static void draw_caption(const Drawing *self, const HgmBlob *blob) {
+/* A point inside @blob: the middle of its longest run on the row that has half of it above. */
+static HgmBlob inner_point(const Drawing *self, const guint8 *keys, const HgmBlob *blob) {
+  const guint8 key = object_key(self, blob);
+  HgmBlob point = *blob;
+  for (guint y = blob->top, area = 0; y < blob->bottom && 2 * area < blob->area; y++) {
+    const guint8 *row = keys + (gsize)y * self->scene->geometry.width;
+    for (guint x = blob->left, end, longest = 0; x < blob->right; x = end) {
+      end = hgm_run_end(row, x, blob->right);
+      area += row[x] == key ? end - x : 0;
+      if (row[x] == key && end - x > longest) {
+        longest = end - x;
+        point = (HgmBlob){.left = x + longest / 2, .top = y, .right = end, .bottom = y + 1};
+      }
+    }
+  }
+  return point;
+}
+
+static void draw_caption(const Drawing *self, const guint8 *keys, const HgmBlob *blob) {
   const HgmScene *scene = self->scene;
-  const HgmBox box = hgm_blob_frame_box(scene, blob, TRUE);
+  const HgmBlob anchor = is_backdrop(self, blob) ? inner_point(self, keys, blob) : *blob;
+  const HgmBox box = hgm_blob_frame_box(scene, &anchor, TRUE);
   g_autofree char *text =
       g_strdup_printf("%s %u", hgm_classes_get_name(scene->classes, blob->label), blob->id);
-  hgm_lettering_caption(self->lettering, (HgmLegendEntry){text, object_colour(object_key(blob))},
-                        box.left, box.top);
+  const HgmLegendEntry entry = {text, object_colour(object_key(self, blob))};
+  hgm_lettering_caption(self->lettering, entry, box.left, box.top);
 }
 
 static void draw_tracks(Drawing *self) {
@@ -214,21 +244,21 @@ static void draw_tracks(Drawing *self) {
   const HgmBlob *blobs = scene->labelling->blobs;
   const guint n_blobs = scene->labelling->n_blobs;
   guint8 *keys = hgm_scratch0(self->workspace, guint8, self->n_keys);
-  for (guint key = 1; key <= N_KEYS; key++)
+  for (guint key = 1; key < HGM_RIM; key++)
     set_ink(self, key, object_colour(key));
   for (guint i = 0; i < n_blobs; i++)
     if (is_chosen(self, blobs[i].label))
-      hgm_blob_paint(scene, &blobs[i], object_key(&blobs[i]), keys);
+      hgm_blob_paint(scene, &blobs[i], object_key(self, &blobs[i]), keys);
 
   guint8 *plane = enlarge(self, keys);
   for (guint i = 0; i < n_blobs; i++)
-    if (is_boxed(self, &blobs[i]))
+    if (is_named(self, &blobs[i]) && !is_backdrop(self, &blobs[i]))
       draw_box(self, plane, hgm_blob_frame_box(scene, &blobs[i], FALSE),
-               HGM_RIM + object_key(&blobs[i]));
+               HGM_RIM + object_key(self, &blobs[i]));
   tint(self, plane, 0, 0);
   for (guint i = 0; i < n_blobs && self->options->legend; i++)
-    if (is_boxed(self, &blobs[i]))
-      draw_caption(self, &blobs[i]);
+    if (is_named(self, &blobs[i]))
+      draw_caption(self, keys, &blobs[i]);
 }
 
 void hgm_overlay_draw(HgmOverlay *overlay, const HgmScene *scene, const HgmFrame *frame,
