@@ -12,7 +12,7 @@
 
 #define GAIN 5.0F        /* k */
 #define NOISE 500.0F     /* n */
-#define MOST_PULL 0.7F   /* m */
+#define MOST_PULL 0.35F  /* m */
 #define LEAST_HOLD 0.02F /* s is at least this, so that blurring never wipes out a thin line */
 
 typedef gint32 Unaligned __attribute__((vector_size(4 * HGM_LANES), aligned(1), may_alias));

@@ -10,7 +10,7 @@
  * Count a as 1 and b as -1 in the 5x5 window around the block: s and g are the value and the
  * gradient of that after a binomial blur, and alone they draw a smooth line where the map has
  * steps. A and B are the mean colours of the two keys in the window, so the last term moves the
- * line to an edge between those colours, by a map pixel at most.
+ * line to an edge between those colours, by about half a map pixel at most.
  *
  * The result depends on nothing but the map and the frame's pixels. */
 

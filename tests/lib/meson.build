@@ -4,10 +4,13 @@ lib_tests = [
   'forest',
   'graph-cuts',
   'hierarchy',
+  'json-lines',
   'lattice-models',
   'lattice-parts',
   'recipes',
   'pictures',
+  'masks',
+  'recordings',
   'solvers',
   'thesis-features',
   'thesis-segmenters',
@@ -30,4 +33,9 @@ endforeach
 foreach name : ['thesis-features', 'thesis-segmenters']
   test(name + '-without-orc', lib_test_programs[name],
        env: {'ORC_CODE': 'backup'}, suite: 'lib', timeout: 300)
+endforeach
+
+# The kernels that enlarge labels, on each lower instruction set.
+foreach isa : ['plain', 'avx2']
+  test('masks-' + isa, lib_test_programs['masks'], env: {'HGM_ISA': isa}, suite: 'lib', timeout: 300)
 endforeach

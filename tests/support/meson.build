@@ -4,6 +4,7 @@ support_sources = files(
   'energies.c',
   'images.c',
   'methods.c',
+  'scenes.c',
   'streets.c',
 )
 support_dep = declare_dependency(
