@@ -2,6 +2,7 @@
 
 #include "infer/structures.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "hgm/error.h"
@@ -63,6 +64,21 @@ gboolean hgm_tuning_from_variant(HgmTuning *tuning, GVariant *variant, guint n_c
          unpack(variant, 2, n_classes, -HGM_MAX_WEIGHT, HGM_MAX_WEIGHT, tuning->biases, error);
 }
 
+/* Where regions differ much in size, this keeps a large one from being outvoted by slivers. */
+static void weigh_by_area(const HgmHierarchy *hierarchy, guint n_levels, float power,
+                          const HgmMatrix *unary) {
+  for (guint level = 0; level < n_levels; level++) {
+    const guint first = hierarchy->first_region[level], end = hierarchy->first_region[level + 1];
+    const float mean_area = (float)(hierarchy->width * hierarchy->height) / (float)(end - first);
+    for (guint i = first; i < end; i++) {
+      const float weight = powf((float)hierarchy->regions[i].area / mean_area, power);
+      float *costs = hgm_matrix_row(unary, i);
+      for (guint c = 0; c < unary->n_columns; c++)
+        costs[c] *= weight;
+    }
+  }
+}
+
 gboolean hgm_minimise(const HgmGraphicalModel *model, const HgmScene *scene,
                       const HgmMatrix *scores, HgmEnergy *energy, HgmWorkspace *workspace,
                       guint8 *labels, HgmSolution *solution, GError **error) {
@@ -70,6 +86,8 @@ gboolean hgm_minimise(const HgmGraphicalModel *model, const HgmScene *scene,
   const guint n_levels = MIN(structure->n_levels, scene->hierarchy->n_levels);
   hgm_energy_reset(energy, scene->hierarchy->first_region[n_levels], scores->n_columns);
   hgm_score_kernels()->costs(scores, model->biases, &energy->unary);
+  if (model->area_power > 0)
+    weigh_by_area(scene->hierarchy, n_levels, model->area_power, &energy->unary);
   HgmWeights weights = model->weights;
   for (const HgmPart *part = model->potentials; part->method; part++) {
     const HgmPotential *potential = (const HgmPotential *)part->method;

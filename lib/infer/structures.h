@@ -65,6 +65,7 @@ typedef struct {
   HgmWeights weights;
   const float *biases, *calibration;
   const HgmSolver *solver; /* NULL for the structure's own */
+  float area_power;        /* E1 is scaled by (area / the level's mean area) to this power */
 } HgmGraphicalModel;
 
 /* Builds in @energy the model's energy for @scene, with E1 from @scores, and minimises it. Fills

@@ -76,5 +76,6 @@ HgmGraphicalModel hgm_model_graphical(const HgmModel *model, HgmStructure struct
                              .weights = model->tuning.weights[structure],
                              .biases = model->tuning.biases,
                              .calibration = model->tuning.calibrations[structure],
-                             .solver = structure == recipe->structure ? recipe->solver : NULL};
+                             .solver = structure == recipe->structure ? recipe->solver : NULL,
+                             .area_power = recipe->area_power};
 }

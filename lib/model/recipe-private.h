@@ -32,6 +32,7 @@ struct _HgmRecipe {
   /* [inference] */
   char *structure_name, *solver_name, *objective;
   HgmWeights fixed; /* a negative one is tuned */
+  float area_power;
   HgmStructure structure;
   const HgmSolver *solver; /* NULL for each structure's own */
   gboolean maximise_iou;

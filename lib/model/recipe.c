@@ -39,6 +39,7 @@ static const HgmParam inference_params[] = {
     {"alpha", HGM_PARAM_FLOAT, offsetof(HgmRecipe, fixed.alpha), "-1", -1, HGM_MAX_WEIGHT},
     {"beta", HGM_PARAM_FLOAT, offsetof(HgmRecipe, fixed.beta), "-1", -1, HGM_MAX_WEIGHT},
     {"gamma", HGM_PARAM_FLOAT, offsetof(HgmRecipe, fixed.gamma), "-1", -1, HGM_MAX_WEIGHT},
+    {"area-power", HGM_PARAM_FLOAT, offsetof(HgmRecipe, area_power), "0", 0, 1},
     {NULL},
 };
 

@@ -13,6 +13,7 @@ lib_tests = [
   'recordings',
   'solvers',
   'thesis-features',
+  'thesis-recipes',
   'thesis-segmenters',
   'training',
 ]
