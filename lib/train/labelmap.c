@@ -51,10 +51,11 @@ static gboolean parse_colour(const char *field, guint32 *colour, GError **error)
     valid = g_ascii_string_to_unsigned(g_strstrip(levels[i]), 10, 0, 255, &level, NULL);
     *colour = *colour << 8 | (guint32)level;
   }
-  return valid ||
-         hgm_fail(error, HGM_ERROR_INVALID,
-                  "\"%.60s\" is not a colour. Write name:R,G,B:: with numbers from 0 to 255.",
-                  field);
+  if (valid)
+    return TRUE;
+  g_autofree char *shown = g_utf8_substring(field, 0, MIN(g_utf8_strlen(field, -1), 60));
+  return hgm_fail(error, HGM_ERROR_INVALID,
+                  "\"%s\" is not a colour. Write name:R,G,B:: with numbers from 0 to 255.", shown);
 }
 
 static gboolean is_void(const char *key, const char *const *ignored) {
