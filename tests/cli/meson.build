@@ -1,4 +1,4 @@
-cli_tests = ['datasets', 'evaluation', 'manual', 'photos', 'training', 'video']
+cli_tests = ['datasets', 'evaluation', 'manual', 'photos', 'thesis', 'training', 'video']
 
 foreach name : cli_tests
   test('cli-' + name, python,

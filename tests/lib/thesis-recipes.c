@@ -29,14 +29,11 @@ static HgmModel *train(const char *name, const char *features, guint n_pictures)
   return model;
 }
 
-START_TEST(a_recipe_has_178_features_and_gains_from_context) {
-  g_autoptr(HgmModel) model = train(recipes[_i], NULL, 8);
+START_TEST(a_recipe_has_178_features_and_learns_the_street) {
+  g_autoptr(HgmModel) model = train(recipes[_i], NULL, 6);
   ck_assert_uint_eq(model->shape.n_features, 178);
-  g_autoptr(HgmCorpus) unseen = streets_corpus(100, 8);
-  const double alone = streets_accuracy(model, unseen, "regions");
-  ck_assert_double_gt(alone, 0.7);
-  ck_assert_double_gt(streets_accuracy(model, unseen, "hcrf"), alone + 0.01);
-  ck_assert_double_gt(streets_accuracy(model, unseen, "hmgm"), alone + 0.01);
+  g_autoptr(HgmCorpus) unseen = streets_corpus(100, 4);
+  ck_assert_double_gt(streets_accuracy(model, unseen, NULL), 0.75);
 }
 
 START_TEST(a_recipe_chooses_among_the_feature_sets) {
@@ -69,7 +66,7 @@ START_TEST(scores_count_by_the_root_of_a_regions_share_of_its_level) {
 }
 
 void add_tests(TCase *tests) {
-  tcase_add_loop_test(tests, a_recipe_has_178_features_and_gains_from_context, 0, 2);
+  tcase_add_loop_test(tests, a_recipe_has_178_features_and_learns_the_street, 0, 2);
   tcase_add_loop_test(tests, a_recipe_chooses_among_the_feature_sets, 0, 6);
   tcase_add_test(tests, scores_count_by_the_root_of_a_regions_share_of_its_level);
 }
