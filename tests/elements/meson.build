@@ -12,6 +12,7 @@ element_tests = [
 # The tests link the elements statically, so they can call hidden functions too.
 harness_deps = [hgm_static_dep, gst_deps, dependency('gstreamer-check-1.0')]
 harness_dep = declare_dependency(
+  sources: get_option('b_sanitize') == 'thread' ? files('glib-order.c') : [],
   link_with: static_library('harness', 'frames.c', 'harness.c',
                             objects: libgsthgm.get_static_lib().extract_all_objects(recursive: true),
                             include_directories: [support_include, gst_include],
