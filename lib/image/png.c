@@ -46,7 +46,9 @@ static gboolean try_reading(Decoder *decoder, ReadPixels read_pixels, gpointer r
   if (setjmp(png_jmpbuf(decoder->png)))
     return FALSE;
   png_set_read_fn(decoder->png, decoder, on_read);
+#ifdef PNG_IGNORE_ADLER32 /* newer builds of libpng leave it out */
   png_set_option(decoder->png, PNG_IGNORE_ADLER32, PNG_OPTION_ON); /* each chunk has a CRC */
+#endif
   png_read_info(decoder->png, decoder->info);
   const guint width = png_get_image_width(decoder->png, decoder->info);
   const guint height = png_get_image_height(decoder->png, decoder->info);
