@@ -3,6 +3,11 @@
 /* The labels as other GStreamer software reads them. */
 
 #include "elements/frames.h"
+#include "render/street.h"
+
+#ifdef HAVE_GST_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
 
 GST_START_TEST(nothing_is_published_unasked) {
   g_autoptr(GstHarness) harness = harness_new("hgmlabel model=drawn", SMALL);
@@ -80,8 +85,40 @@ GST_START_TEST(each_frame_posts_a_message) {
 GST_END_TEST
 
 #ifdef HAVE_GST_ANALYTICS
+GST_START_TEST(the_analytics_library_finds_each_pixel_its_class) {
+  g_autoptr(GstHarness) harness = harness_new("hgmlabel model=drawn analytics-meta=true", SMALL);
+  g_autoptr(GstBuffer) out = gst_harness_push_and_pull(harness, street_frame(SMALL, 0));
+  const HgmScene *scene = gst_buffer_get_hgm_scene(out);
+  GstAnalyticsRelationMeta *relations = gst_buffer_get_analytics_relation_meta(out);
+  GstAnalyticsMtd segmentation, classes;
+  ck_assert(gst_analytics_relation_meta_iterate(
+      relations, &(gpointer){NULL}, gst_analytics_segmentation_mtd_get_mtd_type(), &segmentation));
+  ck_assert(gst_analytics_relation_meta_get_direct_related(
+      relations, segmentation.id, GST_ANALYTICS_REL_TYPE_N_TO_N,
+      gst_analytics_cls_mtd_get_mtd_type(), &(gpointer){NULL}, &classes));
+  gint left, top;
+  guint width, height;
+  g_autoptr(GstBuffer) mask =
+      gst_analytics_segmentation_mtd_get_mask(&segmentation, &left, &top, &width, &height);
+  ck_assert(left == 0 && top == 0 && width == 320 && height == 180);
+  ck_assert_uint_eq(gst_buffer_get_video_meta(mask)->width, width);
+
+  guint n_wrong = 0;
+  for (guint i = 0; i < width * height; i++) {
+    guint8 id = 0;
+    gsize index = 0;
+    gst_buffer_extract(mask, i, &id, 1);
+    gst_analytics_segmentation_mtd_get_region_index(&segmentation, &index, id);
+    const char *name = hgm_classes_get_name(hgm_scene_get_classes(scene),
+                                            hgm_scene_get_label(scene, i % width, i / width));
+    n_wrong += gst_analytics_cls_mtd_get_quark(&classes, index) != g_quark_try_string(name);
+  }
+  ck_assert_uint_eq(n_wrong, 0);
+}
+GST_END_TEST
+
 GST_START_TEST(the_stock_overlay_draws_the_chosen_class) {
-  g_autoptr(GstHarness) harness = harness_new("hgmlabel model=sky analytics-meta=true ! "
+  g_autoptr(GstHarness) harness = harness_new("hgmlabel model=drawn analytics-meta=true ! "
                                               "segmentationoverlay selected-types=sky",
                                               SMALL);
   gst_harness_set_sink_caps_str(harness, SMALL);
@@ -92,7 +129,7 @@ GST_START_TEST(the_stock_overlay_draws_the_chosen_class) {
   for (guint i = 0; i < 320 * 180; i++) {
     guint8 before[3];
     gst_buffer_extract(in, 4 * i, before, 3);
-    const gboolean is_sky = hgm_scene_get_label(scene, i % 320, i / 320) == 1;
+    const gboolean is_sky = hgm_scene_get_label(scene, i % 320, i / 320) == HGM_STREET_SKY;
     n_sky += is_sky;
     n_wrong += is_sky != (gst_buffer_memcmp(out, 4 * i, before, 3) != 0);
   }
@@ -107,6 +144,10 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, objects_become_regions_of_interest_on_skipped_frames_too);
   tcase_add_test(tests, each_frame_posts_a_message);
 #ifdef HAVE_GST_ANALYTICS
-  tcase_add_test(tests, the_stock_overlay_draws_the_chosen_class);
+  tcase_add_test(tests, the_analytics_library_finds_each_pixel_its_class);
+  if (gst_registry_check_feature_version(gst_registry_get(), "segmentationoverlay", 1, 28, 0))
+    tcase_add_test(tests, the_stock_overlay_draws_the_chosen_class);
+  else
+    g_printerr("Skipped a test: this GStreamer has no segmentationoverlay.\n");
 #endif
 }
