@@ -17,6 +17,7 @@
 #include "infer/score-kernels.h"
 #include "infer/tables.h"
 
+#define RATE 0.02F
 #define MAX_SIDE 15 /* of a window, in cells */
 G_STATIC_ASSERT(MAX_SIDE *MAX_SIDE *HGM_MAX_CLASSES < HGM_MAX_PATTERN_INPUTS);
 
@@ -30,7 +31,7 @@ typedef struct {
   guint cell; /* the side of a regional one, in pixels */
   guint windows[N_SCALES][2], n_units[N_SCALES];
   guint n_steps, n_sweeps;
-  float decay, rate;
+  float decay;
   HgmMatrix *weights[N_SCALES];
 } Patterns;
 
@@ -46,7 +47,6 @@ static const HgmParam params[] = {
     {"steps", HGM_PARAM_UINT, offsetof(Patterns, n_steps), "2000", 1, 1e7},
     {"sweeps", HGM_PARAM_UINT, offsetof(Patterns, n_sweeps), "3", 1, 1000},
     {"decay", HGM_PARAM_FLOAT, offsetof(Patterns, decay), "0.02", 0, 10},
-    {"rate", HGM_PARAM_FLOAT, offsetof(Patterns, rate), "0.02", 0, 10},
     {NULL},
 };
 
@@ -181,8 +181,8 @@ static GVariant *learn(gconstpointer data, const HgmExamples *examples,
   g_autoptr(HgmWorkspace) workspace = hgm_workspace_new(1);
   g_autoptr(HgmEnergy) energy = hgm_energy_new();
   const Task task = {self, examples, workspace, energy};
-  hgm_descend(&(HgmDescent){diverge, &task, self->n_steps, self->rate, self->decay}, weights,
-              N_SCALES, &random);
+  hgm_descend(&(HgmDescent){diverge, &task, self->n_steps, RATE, self->decay}, weights, N_SCALES,
+              &random);
   GVariant *learned = g_variant_new("(@au@au)", hgm_pack_matrix(weights[REGIONAL]),
                                     hgm_pack_matrix(weights[GLOBAL]));
   hgm_tables_clear(weights, N_SCALES);
