@@ -15,6 +15,7 @@ sys.dont_write_bytecode = True
 import analysis
 import command
 import elements
+import fields
 import interfaces
 import report
 import tables
@@ -32,7 +33,7 @@ TIMINGS = (
     command.training,
     command.scaling,
 )
-PARTS = {part.__name__: part for part in (*TIMINGS, tables.tables)}
+PARTS = {part.__name__: part for part in (*TIMINGS, tables.tables, fields.lattice, fields.solvers)}
 
 
 def parse_arguments():
@@ -43,7 +44,7 @@ def parse_arguments():
         epilog=f"parts:\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("parts", nargs="*", metavar="PART", help="by default, all but tables")
+    parser.add_argument("parts", nargs="*", metavar="PART", help="by default, all the timings")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--quick", action="store_true", help="tiny counts, only to try the parts")
     mode.add_argument("--write", action="store_true", help="also replace the tables in docs/")
