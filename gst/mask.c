@@ -23,7 +23,7 @@ G_DECLARE_FINAL_TYPE(GstHgmMask, gst_hgm_mask, GST, HGM_MASK, GstVideoFilter)
 struct _GstHgmMask {
   GstVideoFilter parent;
   HgmWorkspace *workspace;
-  char *announced; /* the labelmap in the last tag sent */
+  char *announced; /* the list in the last tag sent */
 
   /* Under the object lock. */
   HgmMaskOptions options;
@@ -104,20 +104,18 @@ static GstTagList *stream_tags(GstPad *pad) {
 }
 
 /* Says what the ids mean, in a tag that muxers store with the track. The stream's other tags, such
- * as its rotation, stay. */
+ * as its rotation, stay. Colons part the fields: no name has one, and matroskamux does not escape them. */
 static void announce(GstHgmMask *self, const HgmClasses *classes) {
-  g_autoptr(GString) labelmap = g_string_new(NULL);
-  for (guint id = 0; id < hgm_classes_get_count(classes); id++) {
-    const guint32 rgb = hgm_classes_get_colour(classes, id);
-    g_string_append_printf(labelmap, "%s:%u,%u,%u::\n", hgm_classes_get_name(classes, id),
-                           rgb >> 16, rgb >> 8 & 255, rgb & 255);
-  }
-  if (g_strcmp0(labelmap->str, self->announced) == 0)
+  g_autoptr(GString) list = g_string_new("hgm-classes");
+  for (guint id = 0; id < hgm_classes_get_count(classes); id++)
+    g_string_append_printf(list, ":%s:%06x", hgm_classes_get_name(classes, id),
+                           hgm_classes_get_colour(classes, id));
+  if (g_strcmp0(list->str, self->announced) == 0)
     return;
   g_free(self->announced);
-  self->announced = g_strdup(labelmap->str);
+  self->announced = g_strdup(list->str);
   GstTagList *tags = stream_tags(GST_BASE_TRANSFORM_SINK_PAD(self));
-  gst_tag_list_add(tags, GST_TAG_MERGE_REPLACE, GST_TAG_COMMENT, labelmap->str, NULL);
+  gst_tag_list_add(tags, GST_TAG_MERGE_REPLACE, GST_TAG_COMMENT, list->str, NULL);
   gst_pad_push_event(GST_BASE_TRANSFORM_SRC_PAD(self), gst_event_new_tag(tags));
 }
 

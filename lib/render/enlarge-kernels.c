@@ -72,10 +72,9 @@ typedef struct {
   HgmInts shape;         /* the blur and its two slopes, in 10 bits each */
 } Sums;
 
-static inline Sums sum_window(const HgmGuideRow *const *window, gsize x, HgmInts key) {
+static Sums sum_window(const HgmGuideRow *const *window, gsize x, HgmInts key) {
   static const gint32 blur[] = {1, 4, 6, 4, 1}, slope[] = {-2, -4, 0, 4, 2};
   Sums sums = {{0}};
-#pragma GCC unroll 5
   for (gint i = 0; i < HGM_WINDOW; i++) {
 #pragma GCC unroll 5
     for (gint j = 0; j < HGM_WINDOW; j++) {

@@ -1,11 +1,14 @@
 element_tests = [
+  'drawing',
   'formats',
   'geometry',
   'live',
   'meta',
   'publish',
+  'replay',
   'stages',
   'swap',
+  'testsrc',
   'threads',
 ]
 
@@ -13,7 +16,7 @@ element_tests = [
 harness_deps = [hgm_static_dep, gst_deps, dependency('gstreamer-check-1.0')]
 harness_dep = declare_dependency(
   sources: get_option('b_sanitize') == 'thread' ? files('glib-order.c') : [],
-  link_with: static_library('harness', 'frames.c', 'harness.c',
+  link_with: static_library('harness', 'frames.c', 'harness.c', '../support/scenes.c',
                             objects: libgsthgm.get_static_lib().extract_all_objects(recursive: true),
                             include_directories: [support_include, gst_include],
                             dependencies: harness_deps),
