@@ -14,7 +14,7 @@
 typedef struct {
   GStrv layers;
   GStrv pooled; /* the layers that are averaged, besides the last */
-  char *pasted;
+  char *pasted, *recoloured;
   HgmSchedule schedule;
 
   HgmNetwork network;
@@ -26,6 +26,7 @@ static const HgmParam params[] = {
     {"layers", HGM_PARAM_GROUP, offsetof(Network, layers)},
     {"pooled", HGM_PARAM_NAMES, offsetof(Network, pooled)},
     {"pasted", HGM_PARAM_TEXT, offsetof(Network, pasted)},
+    {"recoloured", HGM_PARAM_TEXT, offsetof(Network, recoloured)},
     {"steps", HGM_PARAM_UINT, offsetof(Network, schedule.steps), "20000", 1, 1e7},
     {"groups", HGM_PARAM_UINT, offsetof(Network, schedule.groups), "2", 1, 64},
     {"crop-width", HGM_PARAM_UINT, offsetof(Network, schedule.crop_width), "320", 16, 1024},
@@ -89,10 +90,12 @@ static GVariant *learn(gconstpointer data, const HgmCorpus *corpus, const HgmCla
   const Network *self = data;
   HgmTopology topology;
   guint pooled[HGM_NETWORK_MAX_LAYERS], n_pooled;
-  guint8 pasted[HGM_MAX_CLASSES] = {0};
+  HgmPasting pasting = {{0}};
   if (!hgm_topology_parse(&topology, (const char *const *)self->layers, corpus->n_classes, error) ||
       !find_pooled(&topology, self->pooled, pooled, &n_pooled, error) ||
-      (*self->pasted && !hgm_classes_choose(classes, self->pasted, pasted, error)))
+      (*self->pasted && !hgm_classes_choose(classes, self->pasted, pasting.pasted, error)) ||
+      (*self->recoloured &&
+       !hgm_classes_choose(classes, self->recoloured, pasting.recoloured, error)))
     return NULL;
   if (self->schedule.crop_width % topology.coarsest ||
       self->schedule.crop_height % topology.coarsest) {
@@ -100,7 +103,7 @@ static GVariant *learn(gconstpointer data, const HgmCorpus *corpus, const HgmCla
                 "crop-width and crop-height must be multiples of %u.", topology.coarsest);
     return NULL;
   }
-  return hgm_network_train(&topology, &self->schedule, corpus, pasted, training, error);
+  return hgm_network_train(&topology, &self->schedule, corpus, &pasting, training, error);
 }
 
 const HgmFeatureSet hgm_network_features = {

@@ -8,7 +8,9 @@
 #define DATASET_CAP 300
 #define CENTRED_ON_A_CLASS 0.5F
 #define PASTES 2
-#define PASTE_CHANCE 0.35F
+#define PASTE_CHANCE 0.4F
+#define RECOLOURED_ODDS 3
+#define DYE_CHANCE 0.6F
 #define PASTE_WIDTH 144
 #define PASTE_HEIGHT 192
 
@@ -30,7 +32,7 @@ struct _HgmAugmenter {
   const HgmCorpus *corpus;
   Dataset *datasets;
   guint total_weight;
-  guint8 pasted[HGM_UNLABELLED + 1];
+  const HgmPasting *pasting;
 };
 
 /* A label gets anchors by the square root of its area, so small things are not crowded out. */
@@ -59,12 +61,11 @@ static void survey(Dataset *dataset, const HgmSample *sample, guint index) {
   }
 }
 
-HgmAugmenter *hgm_augmenter_new(const HgmCorpus *corpus, const guint8 *pasted) {
+HgmAugmenter *hgm_augmenter_new(const HgmCorpus *corpus, const HgmPasting *pasting) {
   HgmAugmenter *augmenter = g_new0(HgmAugmenter, 1);
   augmenter->corpus = corpus;
   augmenter->datasets = g_new0(Dataset, corpus->n_datasets);
-  for (guint c = 0; c < corpus->n_classes; c++)
-    augmenter->pasted[c] = pasted[c];
+  augmenter->pasting = pasting;
   for (guint i = 0; i < corpus->samples->len; i++) {
     const HgmSample *sample = hgm_corpus_sample(corpus, i);
     Dataset *dataset = &augmenter->datasets[sample->dataset];
@@ -82,6 +83,10 @@ void hgm_augmenter_free(HgmAugmenter *augmenter) {
       g_clear_pointer(&augmenter->datasets[d].anchors[label], g_array_unref);
   g_free(augmenter->datasets);
   g_free(augmenter);
+}
+
+const HgmPasting *hgm_augmenter_pasting(const HgmAugmenter *augmenter) {
+  return augmenter->pasting;
 }
 
 float hgm_augmenter_share(const HgmAugmenter *augmenter, guint dataset, guint label) {
@@ -124,6 +129,20 @@ static Colouring random_colouring(float exposure, HgmRandom *random) {
     }
   }
   return colouring;
+}
+
+/* Lifts the dark tones to a random colour, and keeps the folds. */
+static void dye(Colouring *colouring, HgmRandom *random) {
+  const float lightness = hgm_random_uniform(random, 0, 0.65F);
+  const float gamma = hgm_random_uniform(random, 0.55F, 1);
+  for (guint plane = 0; plane < 3; plane++) {
+    const float lift = lightness * jitter(random, 1.35F);
+    for (guint8 *level = colouring->curves[plane]; level < colouring->curves[plane] + 256;
+         level++) {
+      const float value = lift + (1 - lift / 2) * (powf((float)*level / 255, gamma) - 0.1F);
+      *level = (guint8)(255 * CLAMP(value, 0, 1));
+    }
+  }
 }
 
 /* A view of a picture: the point at its centre, and the steps that one pixel right and one pixel
@@ -251,8 +270,8 @@ static float brightness(const HgmImage *image) {
 }
 
 /* Draws @width x @height pixels of @view, centred on @centre_x, @centre_y of @to: all of them, or
- * those whose label @only marks. */
-static void draw(const View *view, const Colouring *colouring, const guint8 *only, int centre_x,
+ * those whose label @only marks. @colourings are for the upper and the lower half. */
+static void draw(const View *view, const Colouring colourings[2], const guint8 *only, int centre_x,
                  int centre_y, int width, int height, const HgmSample *to) {
   const int left = MAX(centre_x - width / 2, 0), top = MAX(centre_y - height / 2, 0);
   const int right = MIN(centre_x + (width + 1) / 2, (int)to->image->width);
@@ -261,26 +280,29 @@ static void draw(const View *view, const Colouring *colouring, const guint8 *onl
     for (int column = left; column < right; column += SPAN) {
       Span span;
       locate(view, column - centre_x, row - centre_y, &span);
-      draw_span(&span, view->sample, colouring, only, (gsize)MIN(SPAN, right - column), to,
+      draw_span(&span, view->sample, &colourings[row > centre_y], only,
+                (gsize)MIN(SPAN, right - column), to,
                 (gsize)row * to->image->width + (gsize)column);
     }
 }
 
 /* A thing keeps roughly its height in the picture, so that people do not float in the sky. */
 static void paste(const HgmAugmenter *augmenter, const HgmCrop *crop, HgmRandom *random) {
-  guint8 labels[HGM_MAX_CLASSES];
+  const HgmPasting *pasting = augmenter->pasting;
+  guint8 labels[HGM_MAX_CLASSES * RECOLOURED_ODDS];
   guint n_labels = 0;
   const Dataset *dataset = NULL;
   for (guint tries = 0; tries < 4 && n_labels == 0; tries++) {
     dataset = pick_dataset(augmenter, hgm_random_uniform(random, 0, 1));
-    for (guint i = 0; i < dataset->n_labels; i++)
-      if (augmenter->pasted[dataset->labels[i]])
-        labels[n_labels++] = dataset->labels[i];
+    for (const guint8 *l = dataset->labels; l < dataset->labels + dataset->n_labels; l++)
+      for (int odds = pasting->recoloured[*l] ? RECOLOURED_ODDS : pasting->pasted[*l]; odds; odds--)
+        labels[n_labels++] = *l;
   }
   if (n_labels == 0)
     return;
 
-  const Anchor anchor = pick_anchor(dataset, labels[hgm_random_below(random, n_labels)], random);
+  const guint label = labels[hgm_random_below(random, n_labels)];
+  const Anchor anchor = pick_anchor(dataset, label, random);
   const HgmSample *donor = hgm_corpus_sample(augmenter->corpus, anchor.sample);
   View view = random_view(donor, 1.35F * jitter(random, 1.7F), random);
   view.x = anchor.x;
@@ -288,11 +310,16 @@ static void paste(const HgmAugmenter *augmenter, const HgmCrop *crop, HgmRandom 
   const HgmImage *image = crop->sample.image;
   const Colouring colouring =
       random_colouring(powf(brightness(image) / brightness(donor->image), 0.8F), random);
+  Colouring halves[] = {colouring, colouring};
+  for (guint i = 0; i < 2 && pasting->recoloured[label]; i++)
+    if (hgm_random_chance(random, DYE_CHANCE))
+      dye(&halves[i], random);
   const float height =
       anchor.y / (float)donor->image->height + hgm_random_uniform(random, -0.05F, 0.25F);
   const float row = (height - crop->top) / (crop->bottom - crop->top) * (float)image->height;
-  draw(&view, &colouring, augmenter->pasted, (int)hgm_random_below(random, image->width), (int)row,
-       PASTE_WIDTH, PASTE_HEIGHT, &crop->sample);
+  draw(&view, halves, pasting->recoloured[label] ? pasting->recoloured : pasting->pasted,
+       (int)hgm_random_below(random, image->width), (int)row, PASTE_WIDTH, PASTE_HEIGHT,
+       &crop->sample);
 }
 
 /* The nearest centre to @wanted that keeps a view of half-extent @reach inside @length, or else
@@ -329,8 +356,8 @@ HgmCrop hgm_augmenter_crop(const HgmAugmenter *augmenter, float pick, guint widt
       .top = (view.y - reach_y) / full_height,
       .bottom = (view.y + reach_y) / full_height};
   const Colouring colouring = random_colouring(1, random);
-  draw(&view, &colouring, NULL, (int)width / 2, (int)height / 2, (int)width, (int)height,
-       &crop.sample);
+  draw(&view, (const Colouring[]){colouring, colouring}, NULL, (int)width / 2, (int)height / 2,
+       (int)width, (int)height, &crop.sample);
   for (guint i = 0; i < PASTES; i++)
     if (hgm_random_chance(random, PASTE_CHANCE))
       paste(augmenter, &crop, random);

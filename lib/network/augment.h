@@ -10,11 +10,18 @@
 
 typedef struct _HgmAugmenter HgmAugmenter;
 
-/* @pasted holds a 0 or 1 for each class. @corpus must outlive the augmenter, which threads may
- * share. */
-HgmAugmenter *hgm_augmenter_new(const HgmCorpus *corpus, const guint8 *pasted);
+/* What is done with each class. A recoloured one, such as people, comes in any colour: it is pasted
+ * more often, and dyed. */
+typedef struct {
+  guint8 pasted[HGM_UNLABELLED + 1], recoloured[HGM_UNLABELLED + 1];
+} HgmPasting;
+
+/* The arguments must outlive the augmenter, which threads may share. */
+HgmAugmenter *hgm_augmenter_new(const HgmCorpus *corpus, const HgmPasting *pasting);
 void hgm_augmenter_free(HgmAugmenter *augmenter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmAugmenter, hgm_augmenter_free)
+
+const HgmPasting *hgm_augmenter_pasting(const HgmAugmenter *augmenter);
 
 /* The share of the labelled pixels of @dataset that have @label. */
 float hgm_augmenter_share(const HgmAugmenter *augmenter, guint dataset, guint label);

@@ -24,13 +24,13 @@ typedef struct {
 
 /* Of everything that decides a step, but for the number of steps. */
 static char *fingerprint_of(const HgmTopology *topology, HgmSchedule schedule,
-                            const HgmCorpus *corpus, const guint8 *pasted, guint64 seed) {
+                            const HgmCorpus *corpus, const HgmPasting *pasting, guint64 seed) {
   g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
   schedule.steps = 0;
   g_checksum_update(sum, (const guchar *)topology, sizeof *topology);
   g_checksum_update(sum, (const guchar *)&schedule, sizeof schedule);
   g_checksum_update(sum, (const guchar *)&seed, sizeof seed);
-  g_checksum_update(sum, pasted, corpus->n_classes);
+  g_checksum_update(sum, (const guchar *)pasting, sizeof *pasting);
   for (guint i = 0; i < corpus->samples->len; i++) {
     const HgmSample *sample = hgm_corpus_sample(corpus, i);
     const gssize area = (gssize)sample->image->width * sample->image->height;
@@ -100,13 +100,13 @@ static gboolean take_steps(HgmLearner *learner, HgmOptimiser *optimiser,
 }
 
 GVariant *hgm_network_train(const HgmTopology *topology, const HgmSchedule *schedule,
-                            const HgmCorpus *corpus, const guint8 *pasted,
+                            const HgmCorpus *corpus, const HgmPasting *pasting,
                             const HgmTraining *training, GError **error) {
   g_autofree char *fingerprint =
-      fingerprint_of(topology, *schedule, corpus, pasted, training->seed);
+      fingerprint_of(topology, *schedule, corpus, pasting, training->seed);
   const Checkpoint checkpoint = {training->checkpoint, fingerprint, schedule->steps};
   g_autoptr(HgmOptimiser) optimiser = hgm_optimiser_new(topology, training->seed);
-  g_autoptr(HgmAugmenter) augmenter = hgm_augmenter_new(corpus, pasted);
+  g_autoptr(HgmAugmenter) augmenter = hgm_augmenter_new(corpus, pasting);
   g_autoptr(HgmLearner) learner =
       hgm_learner_new(topology, schedule, corpus, augmenter, training->seed);
   if (!resume(&checkpoint, optimiser, error) ||

@@ -7,7 +7,7 @@
 #include "base/training.h"
 #include "network/learner.h"
 
-/* Floating, of HGM_NETWORK_TYPE. @pasted marks the classes that are pasted into other pictures. */
+/* Floating, of HGM_NETWORK_TYPE. */
 GVariant *hgm_network_train(const HgmTopology *topology, const HgmSchedule *schedule,
-                            const HgmCorpus *corpus, const guint8 *pasted,
+                            const HgmCorpus *corpus, const HgmPasting *pasting,
                             const HgmTraining *training, GError **error);

@@ -39,7 +39,8 @@ HgmLearner *hgm_learner_new(const HgmTopology *topology, const HgmSchedule *sche
     float shares[HGM_MAX_LABELS];
     for (guint label = 0; label < corpus->n_labels; label++)
       shares[label] = hgm_augmenter_share(augmenter, dataset, label);
-    hgm_loss_init(&learner->losses[dataset], corpus, shares);
+    hgm_loss_init(&learner->losses[dataset], corpus, shares,
+                  hgm_augmenter_pasting(augmenter)->recoloured);
   }
   for (guint i = 0; i < schedule->groups; i++) {
     HgmBackprop *backprop = hgm_backprop_new(topology, HGM_LEARNER_GROUP, schedule->crop_width,

@@ -8,10 +8,12 @@
 #include "base/matrix.h"
 
 #define PAINTED_OVER 0.1F
+#define EXCUSED 0.8F
 #define RARITY_POWER 0.3F
 #define RAREST 1e-3F
 
-void hgm_loss_init(HgmLoss *loss, const HgmCorpus *corpus, const float *shares) {
+void hgm_loss_init(HgmLoss *loss, const HgmCorpus *corpus, const float *shares,
+                   const guint8 *excused) {
   gboolean labelled[HGM_MAX_CLASSES] = {FALSE};
   float mean_weight = 0;
   for (guint label = 0; label < corpus->n_labels; label++) {
@@ -24,7 +26,10 @@ void hgm_loss_init(HgmLoss *loss, const HgmCorpus *corpus, const float *shares) 
   for (guint label = 0; label < corpus->n_labels; label++) {
     loss->weights[label] /= MAX(mean_weight, 1);
     for (guint c = 0; c < corpus->n_classes; c++)
-      loss->allowed[label][c] = corpus->members[label][c] ? 1 : labelled[c] ? 0 : PAINTED_OVER;
+      loss->allowed[label][c] = corpus->members[label][c] ? 1
+                                : labelled[c]             ? 0
+                                : excused[c]              ? EXCUSED
+                                                          : PAINTED_OVER;
   }
 }
 

@@ -6,7 +6,8 @@
  *
  * a is 1 for the classes of the label's set and 0 for the rest, except that a class which the
  * pixel's dataset never labels gets a little: a facade set paints `building` over the pole in front
- * of it. w favours the labels that are rare in their dataset. */
+ * of it. An excused class gets most of 1, or the network would learn to overlook the people in such
+ * pictures, and in all that look like them. w favours the labels that are rare in their dataset. */
 
 #pragma once
 
@@ -18,8 +19,10 @@ typedef struct {
   float allowed[HGM_MAX_LABELS][HGM_MAX_CLASSES];
 } HgmLoss;
 
-/* The loss for a dataset in which each label has its share of @shares. */
-void hgm_loss_init(HgmLoss *loss, const HgmCorpus *corpus, const float *shares);
+/* The loss for a dataset in which each label has its share of @shares. @excused holds a 0 or 1 for
+ * each class. */
+void hgm_loss_init(HgmLoss *loss, const HgmCorpus *corpus, const float *shares,
+                   const guint8 *excused);
 
 /* The mean loss over @sample of @logits, which has @channels values for each cell of @scale x
  * @scale pixels. Writes its gradient to @d_logits. */

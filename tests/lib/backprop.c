@@ -96,7 +96,7 @@ START_TEST(the_loss_of_a_set_is_that_of_its_summed_probability) {
   g_autoptr(HgmCorpus) corpus = hgm_corpus_new(3);
   const guint set = hgm_corpus_label(corpus, (const guint8[]){1, 1, 0});
   g_autofree HgmLoss *loss = g_new(HgmLoss, 1);
-  hgm_loss_init(loss, corpus, (const float[]){0, 0, 0.5F, 0.5F});
+  hgm_loss_init(loss, corpus, (const float[]){0, 0, 0.5F, 0.5F}, (const guint8[3]){0});
   g_auto(HgmSample) sample = {image_of_colour(2, 2, 0), g_malloc(4)};
   memcpy(sample.truth, (const guint8[]){set, set, 2, HGM_UNLABELLED}, 4);
 

@@ -231,7 +231,7 @@ static GVariant *train(guint steps, const HgmTraining *training, GError **error)
   ck_assert(hgm_topology_parse(&topology, layers, corpus->n_classes, NULL));
   GVariant *learned =
       hgm_network_train(&topology, &(HgmSchedule){steps, 2, 32, 32, 0.01F, 0.1F}, corpus,
-                        (const guint8[HGM_MAX_CLASSES]){[8] = 1}, training, error);
+                        &(HgmPasting){{[10] = 1}, {[8] = 1}}, training, error);
   return learned ? g_variant_ref_sink(learned) : NULL;
 }
 
