@@ -11,9 +11,9 @@ typedef struct {
 
 HgmEnergy *hgm_energy_new(void) {
   HgmEnergy *energy = (HgmEnergy *)g_new0(Storage, 1);
-  energy->edges = g_array_new(FALSE, FALSE, sizeof(HgmEdge));
+  energy->edges = g_array_sized_new(FALSE, FALSE, sizeof(HgmEdge), 1); /* so `data` is never NULL */
   energy->tables = g_ptr_array_new_with_free_func((GDestroyNotify)hgm_matrix_unref);
-  energy->patterns = g_array_new(FALSE, FALSE, sizeof(HgmPattern));
+  energy->patterns = g_array_sized_new(FALSE, FALSE, sizeof(HgmPattern), 1);
   return energy;
 }
 
