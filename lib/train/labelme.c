@@ -41,15 +41,24 @@ static JsonArray *array_of(JsonNode *node) {
   return node && JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
 }
 
-static gboolean check_depth(const char *text, GError **error) {
-  gboolean quoted = FALSE;
+/* json-glib also takes comments and single quotes, which would hide brackets from this count, and
+ * several values in a row, of which it loses all but the last. */
+static gboolean check_brackets(const char *text, GError **error) {
+  gboolean quoted = FALSE, begun = FALSE;
   for (gint depth = 0; *text; text++) {
-    if (quoted && text[0] == '\\' && text[1])
-      text++;
-    else if (*text == '"')
-      quoted = !quoted;
-    else if (!quoted)
-      depth += (*text == '[' || *text == '{') - (*text == ']' || *text == '}');
+    if (quoted) {
+      quoted = *text != '"';
+      text += text[0] == '\\' && text[1];
+    } else if (!g_ascii_isspace(*text)) {
+      const gboolean opens = *text == '[' || *text == '{';
+      if (strchr("'/#", *text) || (depth == 0 && (begun || !opens)))
+        return hgm_fail(
+            error, HGM_ERROR_INVALID,
+            "not valid JSON (it must be one object, with no comments or single quotes).");
+      begun = TRUE;
+      quoted = *text == '"';
+      depth += opens - (*text == ']' || *text == '}');
+    }
     if (depth > MAX_DEPTH)
       return hgm_fail(error, HGM_ERROR_LIMIT, "the JSON is nested over %u deep.", MAX_DEPTH);
   }
@@ -75,13 +84,13 @@ static gboolean check_shapes(JsonArray *shapes, GError **error) {
 
 HgmLabelme *hgm_labelme_parse(GBytes *json, GError **error) {
   g_autofree char *text = hgm_text_decode(json, error);
-  if (!text || !check_depth(text, error))
+  if (!text || !check_brackets(text, error))
     return NULL;
   g_autoptr(GError) cause = NULL;
   g_autoptr(JsonNode) root = json_from_string(text, &cause);
   if (!root) {
-    g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID, "not valid JSON (%s).",
-                cause ? cause->message : "it is empty");
+    g_autofree char *shown = g_utf8_make_valid(cause ? cause->message : "it is empty", -1);
+    g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID, "not valid JSON (%s).", shown);
     return NULL;
   }
   JsonObject *top = JSON_NODE_HOLDS_OBJECT(root) ? json_node_get_object(root) : NULL;

@@ -36,4 +36,7 @@ void make_seeds(void) {
       "\"car\", \"shape_type\": \"mask\", \"points\": [[19, 3], [20, 4]], \"mask\": \"%s\"}]}",
       encoded, encoded);
   add_text_seed(text);
+  add_refused_seed("{\"label\": \"a\\udfe0\"}");
+  add_refused_seed("{\"shapes\": []} {\"shapes\": [{\"label\": \"a\", \"points\": []}]}");
+  add_refused_seed("{\"a\": '\"', \"shapes\": [{\"label\": \"a\", \"points\": []}]}");
 }
