@@ -44,7 +44,7 @@ static GVariant *mutate_bytes(GVariant *value, HgmRandom *random) {
   const gsize room = size + (is_text || size == 0 || hgm_random_chance(random, 0.2F) ? GROWTH : 0);
   g_autofree guint8 *bytes = g_malloc0(room + 1);
   g_variant_store(value, bytes);
-  const gsize new_size = LLVMFuzzerMutate(bytes, MAX(size, 1), room);
+  const gsize new_size = LLVMFuzzerMutate(bytes, size, room);
   if (is_text) {
     g_autofree char *text = g_utf8_make_valid((const char *)bytes, (gssize)new_size);
     return g_variant_ref_sink(g_variant_new_string(text));
@@ -82,7 +82,8 @@ size_t LLVMFuzzerCustomMutator(guint8 *data, size_t size, size_t max_size, unsig
   guint8 *payload = data + HGM_SEAL_HEADER_SIZE;
   g_autoptr(GVariant) value =
       from_copy(G_VARIANT_TYPE(sealed_type), payload, size - HGM_SEAL_HEADER_SIZE);
-  g_autoptr(GVariant) changed = mutate(value, &random);
+  g_autoptr(GVariant) normal = g_variant_get_normal_form(value);
+  g_autoptr(GVariant) changed = mutate(normal, &random);
   if (HGM_SEAL_HEADER_SIZE + g_variant_get_size(changed) > max_size)
     return size;
   g_variant_store(changed, payload);
