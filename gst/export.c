@@ -147,14 +147,6 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out) {
   return gst_video_info_from_caps(&GST_HGM_EXPORT(base)->info, in);
 }
 
-static gboolean upstream_is_live(GstBaseTransform *base) {
-  g_autoptr(GstQuery) latency = gst_query_new_latency();
-  gboolean live = FALSE;
-  if (gst_pad_peer_query(base->sinkpad, latency))
-    gst_query_parse_latency(latency, &live, NULL, NULL);
-  return live;
-}
-
 static gboolean open_journal(GstHgmExport *self, GError **error) {
   const char *path = self->settings.location;
   if (!self->settings.overwrite && hgm_journal_would_destroy(path)) {
@@ -167,7 +159,7 @@ static gboolean open_journal(GstHgmExport *self, GError **error) {
                         (NULL));
   }
   self->journal = hgm_journal_open(path, error);
-  self->live = upstream_is_live(GST_BASE_TRANSFORM(self));
+  self->live = gst_hgm_is_live(GST_BASE_TRANSFORM_SINK_PAD(self));
   if (self->recorder)
     hgm_recorder_append_header(self->entry);
   return self->journal != NULL;

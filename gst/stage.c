@@ -5,6 +5,7 @@
 #include "gst/elements.h"
 #include "gst/errors.h"
 #include "gst/frame.h"
+#include "gst/times.h"
 
 #define TIMED_FRAMES 16 /* that the usual time is the mean of */
 
@@ -136,14 +137,6 @@ static gboolean query(GstBaseTransform *transform, GstPadDirection direction, Gs
   return TRUE;
 }
 
-static gboolean upstream_is_live(GstHgmStage *self) {
-  g_autoptr(GstQuery) latency = gst_query_new_latency();
-  gboolean live = FALSE;
-  if (gst_pad_peer_query(GST_BASE_TRANSFORM_SINK_PAD(self), latency))
-    gst_query_parse_latency(latency, &live, NULL, NULL);
-  return live;
-}
-
 /* A frame may wait for the one before it, so the latency is twice the usual time. The first frame,
  * which sets things up, counts only until there is a second. Each new latency makes sinks stutter,
  * so small changes are not reported. */
@@ -171,7 +164,7 @@ static gboolean run(GstHgmStage *self, GstBuffer *buffer, HgmScene *scene) {
   }
   /* Some sources cannot tell until they have run a while. */
   if (!self->last || self->n_timed < TIMED_FRAMES)
-    self->live = upstream_is_live(self);
+    self->live = gst_hgm_is_live(GST_BASE_TRANSFORM_SINK_PAD(self));
   note_time(self, GST_CLOCK_DIFF(began, gst_util_get_timestamp()));
   g_clear_pointer(&self->last, hgm_scene_unref);
   self->last = result;

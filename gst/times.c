@@ -62,3 +62,11 @@ HgmMoment gst_hgm_moment(GstElement *element, const GstSegment *segment, GstBuff
                      utc == HGM_NO_TIME && live ? capture_utc(element, segment, buffer) : utc,
                      gst_buffer_get_hgm_meta(buffer)->reused};
 }
+
+gboolean gst_hgm_is_live(GstPad *sink) {
+  g_autoptr(GstQuery) latency = gst_query_new_latency();
+  gboolean live = FALSE;
+  if (gst_pad_peer_query(sink, latency))
+    gst_query_parse_latency(latency, &live, NULL, NULL);
+  return live;
+}

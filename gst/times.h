@@ -20,3 +20,6 @@ void gst_hgm_set_utc(GstBuffer *buffer, gint64 utc);
  * system's time when the clock of @element reached the buffer's. */
 HGM_API HgmMoment gst_hgm_moment(GstElement *element, const GstSegment *segment, GstBuffer *buffer,
                                  gboolean live);
+
+/* Whether the source that feeds @sink is live, as far as it can tell yet. */
+gboolean gst_hgm_is_live(GstPad *sink);

@@ -56,7 +56,7 @@ GST_START_TEST(frames_and_cycles_leak_nothing) {
       "hgmtestsrc name=source num-buffers=%u ! " VIDEO(
           I420, 96,
           54) " ! "
-              "hgmlabel model=drawn analysis-size=5184 roi-meta=true ! tee name=t "
+              "hgmlabel analysis-size=5184 roi-meta=true ! tee name=t "
               "t. ! queue max-size-buffers=2 ! videoscale ! video/x-raw,width=192,height=108 ! "
               "hgmexport location=/dev/null format=hgmrec ! fakesink name=sink "
               "signal-handoffs=true "
