@@ -69,10 +69,11 @@ static inline void ink_chunks(const Plane *plane, const guint *starts, gsize n, 
                               gsize x_shift) {
   const HgmFilm film = plane->film;
   const guint8 *inked = plane->inked;
+  const gsize n_samples = (gsize)CHUNK >> x_shift;
   for (gsize chunk = 0; chunk < n; chunk++) {
     const gsize x = starts[chunk], at = (x >> x_shift) * step;
 #pragma GCC unroll 8
-    for (gsize i = 0; i < (gsize)CHUNK >> x_shift; i++) {
+    for (gsize i = 0; i < n_samples; i++) {
       const Pattern *pattern = &plane->patterns[step == 2 && i % 2][inked[x + (i << x_shift)]];
       memcpy(film.keep + at + i * step, pattern->keep, step * sizeof *film.keep);
       memcpy(film.add + at + i * step, pattern->add, step * sizeof *film.add);

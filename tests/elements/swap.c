@@ -6,8 +6,7 @@
 
 #include "elements/frames.h"
 #include "model/model-file.h"
-
-#define N_STREET_CLASSES 13
+#include "render/street.h"
 
 static guint count_classes(const HgmScene *scene) {
   return hgm_classes_get_count(hgm_scene_get_classes(scene));
@@ -18,9 +17,13 @@ GST_START_TEST(a_new_model_applies_from_the_next_frame) {
   g_autoptr(HgmScene) before = label(harness, street_frame(SMALL, 0));
   g_object_set(child(harness->element, "label"), "model", "sky", NULL);
   g_autoptr(HgmScene) after = label(harness, street_frame(SMALL, 1));
-  ck_assert_uint_eq(count_classes(before), N_STREET_CLASSES);
+  ck_assert_uint_eq(count_classes(before), HGM_STREET_N_CLASSES);
   ck_assert_uint_eq(count_classes(after), 2);
   ck_assert_uint_eq(after->links->previous, 0);
+  guint n_classes;
+  g_autofree double *street = hgm_scene_get_shares(before, &n_classes);
+  g_autofree double *sky = hgm_scene_get_shares(after, &n_classes);
+  g_assert_cmpfloat_with_epsilon(sky[1], street[HGM_STREET_SKY], 0.05);
 }
 GST_END_TEST
 
@@ -62,7 +65,7 @@ GST_START_TEST(setting_the_same_path_reads_the_file_again) {
     save_model(i ? "drawn" : "sky", 0, path);
     g_object_set(child(harness->element, "segment"), "model", path, NULL);
     g_autoptr(HgmScene) scene = label(harness, street_frame(SMALL, i));
-    ck_assert_uint_eq(count_classes(scene), i ? N_STREET_CLASSES : 2);
+    ck_assert_uint_eq(count_classes(scene), i ? HGM_STREET_N_CLASSES : 2);
   }
   g_unlink(path);
 }
