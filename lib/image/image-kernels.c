@@ -3,52 +3,139 @@
 #include "image/image-kernels.h"
 
 #include <math.h>
+#include <string.h>
 
-/* As many sums as stay in registers. */
-#define SPAN 64
+#include "base/vector.h"
 
-/* Sums are in 8.8 fixed point. Each product is rounded down, which the starting value makes up. */
-G_ALWAYS_INLINE static inline void sum_span(const guint8 *rows, gssize stride, gboolean words,
-                                            guint16 scale, const HgmTaps *taps, guint n,
-                                            guint8 *restrict out) {
-  guint16 sums[SPAN];
-  for (guint i = 0; i < n; i++)
-    sums[i] = 0;
+#define SPAN 64 /* samples that are worked on together */
+
+/* Sums are in 8.8 fixed point. Each product is rounded down, which is made up at the end. */
+typedef guint16 Words __attribute__((vector_size(4 * HGM_LANES), aligned(1), may_alias));
+#define N_WORDS (2 * HGM_LANES)
+
+static inline Words weigh_words(Words values, guint16 weight) {
+#pragma omp simd
+  for (guint i = 0; i < N_WORDS; i++)
+    values[i] = (guint32)values[i] * weight >> 16;
+  return values;
+}
+
+/* The high byte of each word is its level. */
+static inline Words round_sums(Words sums, const HgmTaps *taps) {
+  const Words rounded = sums + (guint16)(128 + taps->n_rows / 2);
+  return rounded | (Words)(rounded < sums);
+}
+
+/* Even and odd bytes are summed apart, so nothing needs shuffling. */
+G_ALWAYS_INLINE static inline void sum_some_bytes(const guint8 *rows, gssize stride,
+                                                  const HgmTaps *taps, gsize n, guint8 *sum) {
+  Words low = {0}, high = {0};
   for (guint t = 0; t < taps->n_rows; t++) {
-    const guint8 *row = rows + (gssize)(taps->first + t) * stride;
-    const guint16 weight = taps->weights[t];
-    for (guint i = 0; i < n; i++) {
-      const guint16 value =
-          words ? GUINT16_FROM_LE(((const guint16 *)row)[i]) * scale : row[i] << 8;
-      sums[i] += (guint16)((guint32)value * weight >> 16);
-    }
+    Words pairs = {0};
+    memcpy(&pairs, rows + (gssize)(taps->first + t) * stride, n);
+    low += weigh_words(pairs << 8, taps->weights[t]);
+    high += weigh_words(pairs & 0xff00, taps->weights[t]);
   }
-  const guint16 rounding = 128 + taps->n_rows / 2, most = G_MAXUINT16 - rounding;
-  for (guint i = 0; i < n; i++)
-    out[i] = (guint16)(MIN(sums[i], most) + rounding) >> 8;
+  const Words levels = round_sums(low, taps) >> 8 | (round_sums(high, taps) & 0xff00);
+  memcpy(sum, &levels, n);
 }
 
-G_ALWAYS_INLINE static inline void sum_row(const guint8 *rows, gssize stride, gboolean words,
-                                           guint16 scale, const HgmTaps *taps, guint n,
-                                           guint8 *sum) {
-  if (n < SPAN) {
-    sum_span(rows, stride, words, scale, taps, n, sum);
-    return;
-  }
-  for (guint next = 0; next < n; next += SPAN) {
-    const guint x = MIN(next, n - SPAN);
-    sum_span(rows + (words ? 2 * x : x), stride, words, scale, taps, SPAN, sum + x);
-  }
-}
-
+/* The last vector overlaps the one before. */
 static void sum_bytes(const guint8 *rows, gssize stride, const HgmTaps *taps, guint n,
                       guint8 *sum) {
-  sum_row(rows, stride, FALSE, 1, taps, n, sum);
+  const HgmTaps own = *taps; /* which no store can change */
+  if (n < sizeof(Words)) {
+    sum_some_bytes(rows, stride, &own, n, sum);
+    return;
+  }
+  for (gsize next = 0; next < n; next += sizeof(Words)) {
+    const gsize x = MIN(next, n - sizeof(Words));
+    sum_some_bytes(rows + x, stride, &own, sizeof(Words), sum + x);
+  }
+}
+
+G_ALWAYS_INLINE static inline void sum_some_words(const guint8 *rows, gssize stride,
+                                                  guint spare_bits, const HgmTaps *taps, gsize n,
+                                                  guint8 *sum) {
+  typedef guint8 Levels __attribute__((vector_size(N_WORDS)));
+  G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+  Words sums = {0};
+  for (guint t = 0; t < taps->n_rows; t++) {
+    Words values = {0};
+    memcpy(&values, rows + (gssize)(taps->first + t) * stride, 2 * n);
+    sums += weigh_words(values << spare_bits, taps->weights[t]);
+  }
+  const Levels levels = __builtin_convertvector(round_sums(sums, taps) >> 8, Levels);
+  memcpy(sum, &levels, n);
 }
 
 static void sum_words(const guint8 *rows, gssize stride, guint spare_bits, const HgmTaps *taps,
                       guint n, guint8 *sum) {
-  sum_row(rows, stride, TRUE, 1 << spare_bits, taps, n, sum);
+  if (n < N_WORDS) {
+    sum_some_words(rows, stride, spare_bits, taps, n, sum);
+    return;
+  }
+  for (gsize next = 0; next < n; next += N_WORDS) {
+    const gsize x = MIN(next, n - N_WORDS);
+    sum_some_words(rows + 2 * x, stride, spare_bits, taps, N_WORDS, sum + x);
+  }
+}
+
+/* Sixteen rows of 16-byte blocks are transposed, each block on its own, by interleaving rows i and
+ * i + 8 four times over. Every instruction set does that in one step, within its 16-byte lanes. */
+#define BLOCK 16
+#define N_BLOCKS (HGM_LANES / 4)
+typedef guint8 Blocks __attribute__((vector_size(BLOCK * N_BLOCKS), aligned(1), may_alias));
+
+#define PAIR(i) (i), (i) + BLOCK *N_BLOCKS
+#define HALF(i)                                                                                    \
+  PAIR(i), PAIR((i) + 1), PAIR((i) + 2), PAIR((i) + 3), PAIR((i) + 4), PAIR((i) + 5),              \
+      PAIR((i) + 6), PAIR((i) + 7)
+#if N_BLOCKS == 4
+#define HALVES(i) HALF(i), HALF((i) + 16), HALF((i) + 32), HALF((i) + 48)
+#elif N_BLOCKS == 2
+#define HALVES(i) HALF(i), HALF((i) + 16)
+#else
+#define HALVES(i) HALF(i)
+#endif
+
+static inline void transpose_tile(const guint8 *from, gssize from_stride, guint8 *to,
+                                  gssize to_stride) {
+  Blocks rows[BLOCK], mixed[BLOCK];
+#pragma GCC unroll 16
+  for (gssize i = 0; i < BLOCK; i++)
+    rows[i] = *(const Blocks *)(from + i * from_stride);
+#pragma GCC unroll 4
+  for (guint pass = 0; pass < 4; pass++) {
+#pragma GCC unroll 8
+    for (guint i = 0; i < BLOCK / 2; i++) {
+      mixed[2 * i] = __builtin_shufflevector(rows[i], rows[i + 8], HALVES(0));
+      mixed[2 * i + 1] = __builtin_shufflevector(rows[i], rows[i + 8], HALVES(8));
+    }
+#pragma GCC unroll 16
+    for (guint i = 0; i < BLOCK; i++)
+      rows[i] = mixed[i];
+  }
+#pragma GCC unroll 64
+  for (gssize i = 0; i < (gssize)sizeof(Blocks); i++)
+    memcpy(to + i * to_stride, (const guint8 *)&rows[i % BLOCK] + i / BLOCK * BLOCK, BLOCK);
+}
+
+/* Down a strip at a time, so that the rows being written stay in the cache. The last tiles overlap.
+ */
+static void transpose(const guint8 *from, gssize from_stride, guint width, guint height, guint8 *to,
+                      gssize to_stride) {
+  if (width < sizeof(Blocks) || height < BLOCK) {
+    for (gssize x = 0; x < width; x++)
+      for (gssize y = 0; y < height; y++)
+        to[x * to_stride + y] = from[y * from_stride + x];
+    return;
+  }
+  for (gsize left = 0; left < width; left += sizeof(Blocks))
+    for (gsize top = 0; top < height; top += BLOCK) {
+      const gssize x = MIN(left, width - sizeof(Blocks)), y = MIN(top, height - BLOCK);
+      transpose_tile(from + y * from_stride + x, from_stride, to + x * to_stride + y, to_stride);
+    }
 }
 
 /* In sixteenths of a level. */
@@ -105,4 +192,5 @@ static void tone_map(const HgmToneCurves *curves, guint8 *const planes[3], guint
   }
 }
 
-const HgmImageKernels HGM_KERNELS(hgm_image_kernels) = {sum_bytes, sum_words, yuv_to_rgb, tone_map};
+const HgmImageKernels HGM_KERNELS(hgm_image_kernels) = {sum_bytes, sum_words, transpose, yuv_to_rgb,
+                                                        tone_map};

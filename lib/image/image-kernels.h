@@ -33,6 +33,9 @@ typedef struct {
   void (*sum_bytes)(const guint8 *rows, gssize stride, const HgmTaps *taps, guint n, guint8 *sum);
   void (*sum_words)(const guint8 *rows, gssize stride, guint spare_bits, const HgmTaps *taps,
                     guint n, guint8 *sum);
+  /* @width and @height are those of @from. */
+  void (*transpose)(const guint8 *from, gssize from_stride, guint width, guint height, guint8 *to,
+                    gssize to_stride);
   /* In place. */
   void (*yuv_to_rgb)(HgmYuvWeights weights, guint8 *const planes[3], guint n);
   /* From BT.2020 primaries to those of sRGB, in place. */

@@ -4,6 +4,8 @@
 
 #include <libyuv.h>
 
+#include "image/image-kernels.h"
+
 /* Every turn is some of these, in this order. */
 enum {
   MIRROR = 1,
@@ -62,15 +64,6 @@ HgmBox hgm_orient_box(HgmOrientation orientation, double width, double height, H
                   MAX(box.top, box.bottom)};
 }
 
-/* In strips, so that the rows being written stay in the cache. */
-static void transpose(const guint8 *from, gint from_stride, guint width, guint height, guint8 *to,
-                      gint to_stride) {
-  const guint strip = 128;
-  for (guint x = 0; x < width; x += strip)
-    TransposePlane(from + x, from_stride, to + (gssize)x * to_stride, to_stride,
-                   MIN(strip, width - x), height);
-}
-
 void hgm_orient_plane(HgmOrientation orientation, const guint8 *from, gint from_stride, guint width,
                       guint height, guint8 *to, gint to_stride) {
   const guint steps = STEPS[orientation];
@@ -79,9 +72,10 @@ void hgm_orient_plane(HgmOrientation orientation, const guint8 *from, gint from_
     from_stride = -from_stride;
   }
   if ((steps & TRANSPOSE) && (steps & MIRROR))
-    transpose(from, from_stride, width, height, to + (gssize)(width - 1) * to_stride, -to_stride);
+    hgm_image_kernels()->transpose(from, from_stride, width, height,
+                                   to + (gssize)(width - 1) * to_stride, -to_stride);
   else if (steps & TRANSPOSE)
-    transpose(from, from_stride, width, height, to, to_stride);
+    hgm_image_kernels()->transpose(from, from_stride, width, height, to, to_stride);
   else if (steps & MIRROR)
     MirrorPlane(from, from_stride, to, to_stride, width, height);
   else

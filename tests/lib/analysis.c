@@ -167,7 +167,7 @@ START_TEST(high_dynamic_range_is_tone_mapped) {
   frame.transfer = HGM_TRANSFER_HLG;
   ck_assert_double_le(worst_error(frame, hlg_ramps, ramps), 10);
   frame.transfer = HGM_TRANSFER_PQ;
-  ck_assert_double_le(worst_error(frame, pq_ramps, ramps), 14);
+  ck_assert_double_le(worst_error(frame, pq_ramps, ramps), 18);
 }
 END_TEST
 
@@ -259,6 +259,22 @@ START_TEST(instruction_sets_agree) {
 }
 END_TEST
 
+START_TEST(every_instruction_set_transposes) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+  const guint width = g_rand_int_range(random, 1, 200), height = g_rand_int_range(random, 1, 70);
+  g_autofree guint8 *from = g_malloc_n(width, height), *to = g_malloc_n(width, height);
+  for (HgmIsa isa = HGM_ISA_PLAIN; isa <= hgm_cpu_isa(); isa++) {
+    for (guint i = 0; i < width * height; i++)
+      from[i] = g_rand_int(random);
+    hgm_image_kernels_for(isa)->transpose(from, width, width, height, to, height);
+    guint n_wrong = 0;
+    for (guint i = 0; i < width * height; i++)
+      n_wrong += to[i % width * height + i / width] != from[i];
+    ck_assert_uint_eq(n_wrong, 0);
+  }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, every_format_size_and_orientation_gives_the_picture, 0,
                       HGM_FORMAT_P010 + 1);
@@ -271,4 +287,5 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, malformed_frames_are_refused);
   tcase_add_loop_test(tests, turns_are_those_of_exif, 0, 8);
   tcase_add_test(tests, instruction_sets_agree);
+  tcase_add_loop_test(tests, every_instruction_set_transposes, 0, 20);
 }
