@@ -24,6 +24,7 @@ typedef struct {
   struct jpeg_error_mgr errors;
   struct jpeg_progress_mgr progress;
   jmp_buf escape;
+  gboolean in_only_scan, at_end;
   GError **error;
 } Decoder;
 
@@ -31,7 +32,7 @@ static void on_error(j_common_ptr jpeg) {
   Decoder *decoder = (Decoder *)jpeg;
   char cause[JMSG_LENGTH_MAX];
   jpeg->err->format_message(jpeg, cause);
-  if (jpeg->err->msg_code == JWRN_JPEG_EOF)
+  if (decoder->at_end)
     g_set_error(decoder->error, HGM_ERROR, HGM_ERROR_INVALID,
                 "the JPEG file is cut short. Copy it again.");
   else
@@ -40,11 +41,14 @@ static void on_error(j_common_ptr jpeg) {
   longjmp(decoder->escape, 1);
 }
 
-/* libjpeg only warns when it makes pixels up. */
+/* libjpeg only warns when it makes pixels up. Some cameras leave out the end marker, which does no
+ * harm to a single Huffman-coded scan: there, data that is missing gets a warning of its own. */
 static void on_message(j_common_ptr jpeg, int level) {
+  Decoder *decoder = (Decoder *)jpeg;
   const int code = jpeg->err->msg_code;
-  if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
-      code == JWRN_MUST_RESYNC)
+  decoder->at_end |= code == JWRN_JPEG_EOF;
+  if ((code == JWRN_JPEG_EOF && !decoder->in_only_scan) || code == JWRN_HIT_MARKER ||
+      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)
     on_error(jpeg);
 }
 
@@ -102,7 +106,8 @@ static gboolean decode(Decoder *decoder, const guint8 *data, gsize length, HgmPi
   picture->orientation = orientation_of(jpeg);
   if (jpeg->out_color_space == JCS_UNKNOWN)
     jpeg->out_color_space = JCS_RGB;
-  jpeg_start_decompress(jpeg);
+  jpeg_start_decompress(jpeg); /* this reads all of a file that has several scans */
+  decoder->in_only_scan = !jpeg->arith_code;
   hgm_picture_allocate(picture, jpeg->output_components == 1 ? HGM_FORMAT_GRAY8 : HGM_FORMAT_RGB,
                        jpeg->output_width, jpeg->output_height);
   read_rows(jpeg, picture);

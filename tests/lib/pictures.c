@@ -59,6 +59,11 @@ START_TEST(a_picture_cut_anywhere_is_an_error) {
     ck_assert_ptr_null(hgm_picture_decode(start, &error));
     ck_assert_ptr_nonnull(error);
   }
+  g_autoptr(GBytes) enough = g_bytes_new_from_bytes(file, 0, needed);
+  g_autoptr(HgmPicture) read = hgm_picture_decode(enough, NULL);
+  g_autoptr(HgmPicture) whole = hgm_picture_decode(file, NULL);
+  ck_assert_ptr_nonnull(read);
+  ck_assert_mem_eq(read->planes[0], whole->planes[0], (gsize)3 * 24 * 17);
 }
 
 START_TEST(exif_is_read_in_both_byte_orders) {
