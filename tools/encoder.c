@@ -143,8 +143,9 @@ static gboolean build(Encoder *encoder, const char *muxer, GError **error) {
   for (guint i = 0; i < G_N_ELEMENTS(chain); i++) {
     if (!(elements[i] = pipeline_add(encoder->pipeline, chain[i], error)))
       return FALSE;
-    if (i > 0)
-      gst_element_link(elements[i - 1], elements[i]);
+    if (i > 0 && !gst_element_link(elements[i - 1], elements[i]))
+      return hgm_fail(error, HGM_ERROR_UNSUPPORTED, "\"%s\" does not link to \"%s\".", chain[i - 1],
+                      chain[i]);
   }
   encoder->input = elements[INPUT];
   encoder->crop = elements[CROP];

@@ -1,5 +1,6 @@
 hgm_command = executable('hgm',
   files(
+    'colour-range.c',
     'datasets.c',
     'encoder.c',
     'eval.c',

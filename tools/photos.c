@@ -24,6 +24,7 @@ typedef struct {
   gboolean ready;
   GError *error;
   gboolean labelled, resumed;
+  gboolean fatal; /* the error would be the same for every picture */
   GString *line;
   HgmPicture *slide;
 } Outcome;
@@ -123,8 +124,12 @@ static gboolean label_picture(const Batch *batch, guint index, HgmWorkspace *wor
   if (!scene)
     return hgm_blame_file(error, path);
   if (job->masks && !outcome->resumed &&
-      !masks_write(job->masks, name, stamp, scene, picture, workspace, error))
+      !masks_write(job->masks, name, stamp, scene, picture, workspace, error)) {
+    outcome->fatal = (*error)->domain == G_FILE_ERROR &&
+                     (*error)->code != G_FILE_ERROR_NAMETOOLONG &&
+                     (*error)->code != G_FILE_ERROR_ISDIR;
     return FALSE;
+  }
   if (job->json) {
     outcome->line = g_string_new("");
     hgm_json_append_line(outcome->line, scene,
@@ -143,8 +148,7 @@ static void deliver(Batch *batch, Outcome *outcome) {
   batch->job->n_labelled += outcome->labelled;
   if (batch->fatal)
     return;
-  if (error &&
-      (batch->names->len == 1 || g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOSPC))) {
+  if (error && (batch->names->len == 1 || outcome->fatal)) {
     batch->fatal = g_steal_pointer(&error);
   } else if (error) {
     note("%s", error->message);

@@ -11,6 +11,7 @@
 #include "gst/hgm/meta.h"
 #include "gst/times.h"
 #include "record/json-lines.h"
+#include "tools/colour-range.h"
 #include "tools/command.h"
 #include "tools/encoder.h"
 #include "tools/interrupt.h"
@@ -20,6 +21,7 @@
 #include "tools/progress.h"
 
 #define POLL_INTERVAL (100 * GST_MSECOND)
+#define PATIENCE 20 /* polls without a frame, after the source has failed */
 #define MAX_SHORTFALL (2 * GST_SECOND)
 
 typedef struct {
@@ -146,7 +148,8 @@ static void on_last_stream(GstElement *source, Video *video) {
 }
 
 static gboolean add_source(Video *video, const char *uri, GError **error) {
-  if (!(video->source = pipeline_add(video->pipeline, "uridecodebin", error)))
+  /* The pipeline does not wait for it, so an early error cannot leave the rest paused. */
+  if (!(video->source = pipeline_add(video->pipeline, "uridecodebin async-handling=true", error)))
     return FALSE;
   g_object_set(video->source, "uri", uri, NULL);
   g_signal_connect(video->source, "autoplug-continue", G_CALLBACK(should_decode), video);
@@ -162,6 +165,7 @@ static gboolean add_labeller(Video *video, GError **error) {
                               error);
   if (!video->input)
     return FALSE;
+  keep_colour_range(video->source, video->input);
   g_autoptr(GstElement) labeller = gst_bin_get_by_name(GST_BIN(video->input), "label");
   g_object_set(labeller, "model", settings.model, "analysis-size", settings.size, "structure",
                settings.infer.structure, "solver", settings.infer.solver, "track",
@@ -230,19 +234,33 @@ static gboolean explain(const Video *video, GstMessage *message, GError **error)
   return hgm_blame_file(error, video->job->input);
 }
 
-/* Returns whether the streams reached their end, which they also do after the source has failed. */
+static gboolean is_playing(const Video *video) {
+  GstState state;
+  gst_element_get_state(video->pipeline, &state, NULL, 0);
+  return state == GST_STATE_PLAYING;
+}
+
+/* Returns whether the streams reached their end. After an error in the source, the frames that are
+ * on their way are still labelled. */
 static gboolean play(Video *video, GError **error) {
-  for (;;) {
+  for (gint n_idle = 0, n_seen = 0;;) {
     g_autoptr(GstMessage) message = pipeline_wait(video->pipeline, POLL_INTERVAL);
     if (message && GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS)
       return TRUE;
     if (message && !*error)
       explain(video, message, error);
-    if (message && !gst_object_has_as_ancestor(GST_MESSAGE_SRC(message), GST_OBJECT(video->source)))
+    if (message &&
+        !(g_atomic_int_get(&video->has_video) &&
+          gst_object_has_as_ancestor(GST_MESSAGE_SRC(message), GST_OBJECT(video->source))))
       return FALSE;
-    if ((*error || interrupted()) && !g_atomic_int_get(&video->has_video))
+
+    const gint n_frames = g_atomic_int_get(&video->n_frames);
+    n_idle = *error && n_frames == n_seen ? n_idle + 1 : 0;
+    n_seen = n_frames;
+    const gboolean ending = interrupted() || n_idle > PATIENCE;
+    if (ending && (n_frames == 0 || !is_playing(video)))
       return FALSE;
-    if (*error || interrupted())
+    if (ending)
       end_streams(video);
     show_progress(video);
   }

@@ -10,11 +10,14 @@
 
 #include "base/files.h"
 
+#define LONG_NAME 200 /* bytes, past which there may be no room for an ending */
+
 /* A file that is replaced keeps its permissions. */
 static FILE *open_temporary(HgmDraft *draft, const GStatBuf *old) {
   g_autofree char *folder = g_path_get_dirname(draft->target);
   g_autofree char *base = g_path_get_basename(draft->target);
-  g_autofree char *temporary = g_strdup_printf("%s/%.200s.XXXXXX.part", folder, base);
+  g_autofree char *temporary =
+      g_strdup_printf("%s/%s.XXXXXX.part", folder, strlen(base) < LONG_NAME ? base : "hgm");
   if (g_mkdir_with_parents(folder, 0777) != 0)
     return NULL;
   const int fd = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, old ? old->st_mode & 0777 : 0666);

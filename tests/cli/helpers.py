@@ -52,7 +52,7 @@ class Hgm:
             errors="replace",
             env=os.environ | {"G_DEBUG": "fatal-warnings"} | options.pop("env", {}),
             preexec_fn=limit if limits else None,
-            timeout=300,
+            timeout=120,
             **options,
         )
         assert result.returncode == status, result.stderr

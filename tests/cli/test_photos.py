@@ -294,3 +294,8 @@ def test_mistakes(hgm, photos):
     Path("empty").mkdir()
     assert "empty: the folder has no JPEG" in hgm.fails("label", "empty")
     assert sorted(os.listdir()) == ["empty", "photos"]
+    Path("file").touch()
+    assert (
+        hgm.fails("label", photos, "--masks", "file")
+        == "hgm: file/labelmap.txt: Not a directory.\n"
+    )

@@ -88,6 +88,23 @@ def test_an_interruption_leaves_the_old_model(hgm, drawn):
     assert files_in(".") == ["long.recipe", "out.hgm"]
 
 
+def test_a_network_resumes_from_its_checkpoint(hgm, drawn):
+    """A failed write of the model leaves the checkpoint of the last step."""
+    network = (
+        "[network]\nsteps = 3\ncrop-width = 32\ncrop-height = 32\n[layers]\none = input 3x3/2 16\n"
+    )
+    text = RECIPE.replace("summary", "network").replace("trees = 3", "trees = 60") + network
+    Path("net.recipe").write_text(text)
+    command = ["train", drawn, "--recipe", "net.recipe", "-o"]
+    hgm(*command, "whole.hgm")
+    model = Path("whole.hgm").read_bytes()
+    hgm.fails(*command, "out.hgm", limits=[(resource.RLIMIT_FSIZE, len(model) - 1)])
+    assert "out.hgm.checkpoint: " in hgm.fails(*command, "out.hgm", "--seed", 2)
+    hgm(*command, "out.hgm")
+    assert Path("out.hgm").read_bytes() == model
+    assert files_in(".") == ["net.recipe", "out.hgm", "whole.hgm"]
+
+
 @pytest.mark.parametrize("output", ["set/labelmap.txt", "set/images/900-000.jpg", "small.recipe"])
 def test_inputs_are_not_overwritten(hgm, dataset, output):
     assert f"{output} is an input" in hgm.train(dataset, "-o", output, status=1).stderr

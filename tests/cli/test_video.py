@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """`hgm label` on video. FFmpeg makes the clips and reads the results."""
 
+import contextlib
 import functools
 import http.server
 import json
@@ -22,6 +23,7 @@ from PIL import Image
 pytestmark = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="FFmpeg is not installed")
 
 H264 = "-c:v libx264 -preset ultrafast -qp 4"
+DIRECT = {"no_proxy": "127.0.0.1", "http_proxy": ""}
 TONE = "-f lavfi -i sine=duration=1"
 
 
@@ -91,6 +93,20 @@ def test_encodings_that_keep_the_picture(hgm, still, plain, options, size):
     assert (stream["codec_name"], stream["pix_fmt"][-4:]) == ("h264", "420p")
     assert (stream["width"], stream["height"]) == (size[0] & ~1, size[1] & ~1)
     assert stream["display_aspect_ratio"] == "4:3"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [yuv("bt709", "bt709", "pc"), yuv("bt709", "bt709", "tv"), f"-pix_fmt yuvj420p {H264}"],
+    ids=["full", "limited", "full-without-matrix"],
+)
+def test_the_range_of_an_mp4_is_honoured(hgm, options):
+    ffmpeg(f"-f lavfi -i color=0x181818:160x120 -frames:v 1 {options} in.mp4")
+    Image.new("RGB", (160, 120), "#181818").save("in.png")
+    for source, output in [("in.mp4", "out.mp4"), ("in.png", "expected.png")]:
+        hgm("label", source, "-o", output, "--model", "sky")
+    ffmpeg("-i out.mp4 shown.png")
+    assert np.median(abs(pixels("shown.png").astype(int) - pixels("expected.png"))) <= 3
 
 
 def test_hlg_is_tone_mapped(hgm, still, plain):
@@ -215,6 +231,14 @@ def test_tracking_is_on(hgm, clip):
     assert len(set(ids("--no-track"))) == 10
 
 
+@contextlib.contextmanager
+def serving(handler):
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
 def test_names_and_uris(hgm, clip):
     shutil.copy(clip, f"{AWKWARD}.mp4")
     hgm("label", f"{AWKWARD}.mp4", "-o", f"{AWKWARD}/{AWKWARD}.mp4", "--json", AWKWARD + ".jsonl")
@@ -224,15 +248,11 @@ def test_names_and_uris(hgm, clip):
 
     ffmpeg(f"-i {clip} -c copy -movflags faststart web.mp4")
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=Path.cwd())
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}"
-        direct = {"no_proxy": "127.0.0.1", "http_proxy": ""}
-        assert hgm("label", f"{address}/web.mp4", env=direct).stdout == expected
+    with serving(handler) as address:
+        assert hgm("label", f"{address}/web.mp4", env=DIRECT).stdout == expected
         message = hgm.fails(
-            "label", address.replace("//", "//me:secret@") + "/gone.mp4", env=direct
+            "label", address.replace("//", "//me:secret@") + "/gone.mp4", env=DIRECT
         )
-        server.shutdown()
     assert "/gone.mp4: Not Found" in message.replace("File not found", "Not Found")
     assert "secret" not in message
 
@@ -251,6 +271,32 @@ def test_a_cut_matroska_file_gives_whole_results(hgm, clip):
         == len(files_in("out")) - 1
         == count
     )
+
+
+def test_a_source_that_fails_halfway_gives_whole_results(hgm, clip):
+    ffmpeg(f"-i {clip} -an -c:v mjpeg -q:v 1 -live 1 whole.mkv")
+    whole = Path("whole.mkv").read_bytes()
+    finished = threading.Event()
+
+    class Breaking(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            if "Range" in self.headers:
+                self.send_error(500)
+                return
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(whole)))
+            self.end_headers()
+            self.wfile.write(whole[: len(whole) * 2 // 3])
+            while not Path("out/000000.png").exists() and not finished.wait(0.01):
+                pass
+
+    with serving(Breaking) as address:
+        options = ["--json", "-", "-o", "out.mp4", "--masks", "out"]
+        try:
+            result = hgm("label", address, *options, env=DIRECT, status=1)
+        finally:
+            finished.set()
+    assert 0 < len(json_lines(result.stdout)) == len(frame_times("out.mp4")) < 10
 
 
 def test_a_shorter_video_leaves_no_stale_masks(hgm, clip):
