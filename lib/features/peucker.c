@@ -118,7 +118,7 @@ static void add_corner(const Point *hull, guint n, guint *chosen, guint n_chosen
   for (guint side = 0; side < n_chosen; side++) {
     const guint from = chosen[side], to = chosen[(side + 1) % n_chosen];
     const float length = sqrtf((float)squared_distance(hull[from], hull[to]));
-    for (guint i = (from + 1) % n; i != to; i = i + 1 < n ? i + 1 : 0) {
+    for (guint i = from; i != to; i = i + 1 < n ? i + 1 : 0) {
       const float distance = (float)turn(hull[from], hull[i], hull[to]) / length;
       if (distance > farthest) {
         farthest = distance;

@@ -136,8 +136,8 @@ static void print_medians(const Bench *bench) {
     if (times->len == 0)
       continue;
     g_array_sort(times, compare_times);
-    g_print("%s\"%s\": %.3f", separator, time_names[time],
-            (double)g_array_index(times, gint64, times->len / 2) / 1000);
+    const gint64 median = g_array_index(times, gint64, times->len / 2);
+    g_print("%s\"%s\": %.3f", separator, time_names[time], (double)median / 1000);
     separator = ", ";
   }
   g_print("}\n");

@@ -16,5 +16,5 @@
 
 const HgmFrame *small_frame(void);
 
-/* Learns from one drawn street. @recipe is the text of one, and @checkpoint may be NULL. */
-HgmModel *train_small_model(const char *recipe, const char *checkpoint, GError **error);
+/* Learns from one drawn street. @text is a recipe, and @checkpoint may be NULL. */
+HgmModel *train_small_model(const char *text, const char *checkpoint, GError **error);
