@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The analysis stages, through libhgm, on one core."""
 
+import functools
 import json
 
 from measure import run
@@ -42,9 +43,16 @@ def shares(runs):
 def headline(inputs):
     """the street model at 480x360, beside ESPNet and CGNet"""
     frames, peers = inputs.standard_frames(), inputs.peers()
-    plain = stage_times("street", frames)
-    tracked = stage_times("street", frames, "--track")
-    masked = stage_times("street", frames, env=WITHOUT_AVX512)
+    rounds = [
+        (
+            stage_times("street", frames),
+            stage_times("street", frames, "--track"),
+            stage_times("street", frames, env=WITHOUT_AVX512),
+        )
+        for _ in range(inputs.count(3, 1))
+    ]
+    fastest = functools.partial(min, key=lambda times: times["total"])
+    plain, tracked, masked = map(fastest, zip(*rounds, strict=True))
     rows = (
         speed_up("`street`", plain["total"], "CGNet", peers["cgnet"], "at least 8"),
         speed_up("`street`", plain["total"], "ESPNet", peers["espnet"]),

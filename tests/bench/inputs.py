@@ -73,12 +73,14 @@ class Inputs:
 
     @made_once
     def peers(self):
-        """Milliseconds by name."""
+        """Milliseconds by name, from the fastest of three runs."""
+        program = Path(__file__).with_name("peer-time")
         try:
-            return json.loads(run(Path(__file__).with_name("peer-time"), cores=1).output)
+            runs = [json.loads(run(program, cores=1).output) for _ in range(self.count(3, 1))]
         except SystemExit as failure:
             print(f"ESPNet and CGNet are left out, because {failure}", file=sys.stderr)
             return dict.fromkeys(("espnet", "cgnet"), math.nan)
+        return {name: min(times[name] for times in runs) for name in runs[0]}
 
     def encode(self, source, name):
         launch(f"{source} ! {ENCODER} ! filesink {location(self.folder / name)}")
@@ -102,7 +104,7 @@ class Inputs:
             f"! video/x-raw,format={pixel_format},width={width},height={height} "
             f"! identity eos-after={count + 1} ! multifilesink {location(folder / '%d')}"
         )
-        return Frames(folder, width, height, pixel_format, len(list(folder.iterdir())))
+        return Frames(folder, width, height, pixel_format, min(count, len(os.listdir(folder))))
 
     def standard_frames(self):
         return self.frames(480, 360, "NV12", self.count(100, 3))
