@@ -2,12 +2,13 @@
 
 #include "gst/frame.h"
 
+GstStaticPadTemplate gst_hgm_video_sink =
+    GST_STATIC_PAD_TEMPLATE("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS(GST_HGM_CAPS));
+
 void gst_hgm_add_video_pads(GstElementClass *element_class) {
-  static GstStaticPadTemplate sink =
-      GST_STATIC_PAD_TEMPLATE("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS(GST_HGM_CAPS));
   static GstStaticPadTemplate src =
       GST_STATIC_PAD_TEMPLATE("src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS(GST_HGM_CAPS));
-  gst_element_class_add_static_pad_template(element_class, &sink);
+  gst_element_class_add_static_pad_template(element_class, &gst_hgm_video_sink);
   gst_element_class_add_static_pad_template(element_class, &src);
 }
 
@@ -46,6 +47,17 @@ static HgmTransfer transfer(GstVideoTransferFunction function) {
   default:
     return HGM_TRANSFER_SDR;
   }
+}
+
+gboolean gst_hgm_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps) {
+  if (!gst_video_info_from_caps(info, caps))
+    return FALSE;
+  const char *text = gst_structure_get_string(gst_caps_get_structure(caps, 0), "colorimetry");
+  GstVideoColorimetry given;
+  if (text && gst_video_colorimetry_from_string(&given, text) &&
+      given.range == GST_VIDEO_COLOR_RANGE_0_255)
+    info->colorimetry.range = given.range;
+  return TRUE;
 }
 
 HgmFrame gst_hgm_frame_view(const GstVideoFrame *frame) {

@@ -18,8 +18,14 @@
   "video/x-raw, format = (string) " GST_HGM_FORMATS ", width = (int) [ 1, 32768 ], "               \
   "height = (int) [ 1, 32768 ], framerate = " GST_VIDEO_FPS_RANGE
 
+extern GstStaticPadTemplate gst_hgm_video_sink;
+
 /* Adds the pads `sink` and `src`, which both take GST_HGM_CAPS. */
 void gst_hgm_add_video_pads(GstElementClass *element_class);
+
+/* As gst_video_info_from_caps(), but keeps full range where the caps name no matrix, as libav's
+ * decoders write them. */
+gboolean gst_hgm_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps);
 
 /* A view of @frame, whose format is one of GST_HGM_FORMATS. Its orientation is left upright. */
 HGM_API HgmFrame gst_hgm_frame_view(const GstVideoFrame *frame);

@@ -203,8 +203,8 @@ static void gst_hgm_mask_class_init(GstHgmMaskClass *class) {
   GstElementClass *element_class = GST_ELEMENT_CLASS(class);
   gst_element_class_set_static_metadata(element_class, "hgm mask", "Filter/Converter/Video",
                                         "Turns the labels into grey video", GST_HGM_AUTHOR);
-  gst_hgm_add_video_pads(element_class);
-  gst_element_class_add_static_pad_template(element_class, &src); /* replaces that of the name */
+  gst_element_class_add_static_pad_template(element_class, &gst_hgm_video_sink);
+  gst_element_class_add_static_pad_template(element_class, &src);
 
   GstBaseTransformClass *base_class = GST_BASE_TRANSFORM_CLASS(class);
   base_class->transform_caps = transform_caps;

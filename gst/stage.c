@@ -93,7 +93,7 @@ static gboolean stop(GstBaseTransform *transform) {
 static gboolean set_caps(GstBaseTransform *transform, GstCaps *in, GstCaps *out) {
   GstHgmStage *self = (GstHgmStage *)transform;
   GstVideoInfo info;
-  if (!gst_video_info_from_caps(&info, in))
+  if (!gst_hgm_video_info_from_caps(&info, in))
     return FALSE;
   if (!self->last || !gst_video_info_is_equal(&info, &self->info))
     forget(self);

@@ -58,6 +58,14 @@ GST_START_TEST(an_encoding_keeps_the_labels) {
 }
 GST_END_TEST
 
+GST_START_TEST(full_range_counts_without_a_matrix) {
+  const char *named = AS(I420) ",colorimetry=1:4:0:0";
+  g_autoptr(HgmScene) wanted = label_one(named, street_frame(named, 0));
+  g_autoptr(HgmScene) scene = label_one(AS(I420) ",colorimetry=1:0:0:0", street_frame(named, 0));
+  g_assert_cmpfloat(agreement(scene, wanted), ==, 1);
+}
+GST_END_TEST
+
 GST_START_TEST(padded_rows_change_nothing) {
   g_autoptr(GstCaps) caps = gst_caps_from_string(AS(NV12));
   GstVideoInfo tight;
@@ -138,6 +146,7 @@ GST_END_TEST
 
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, an_encoding_keeps_the_labels, 0, G_N_ELEMENTS(faithful));
+  tcase_add_test(tests, full_range_counts_without_a_matrix);
   tcase_add_test(tests, padded_rows_change_nothing);
   tcase_add_loop_test(tests, any_frame_gets_valid_labels, 0, G_N_ELEMENTS(unusual));
   tcase_add_test(tests, a_frame_past_the_limit_is_not_negotiated);

@@ -67,6 +67,23 @@ char *pipeline_run(GstElement *pipeline) {
   return GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR ? message_text(message) : NULL;
 }
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* GLib abandons the table of quarks that it makes before main(), and Fontconfig keeps offsets in
+ * the place of pointers. */
+__attribute__((used, section(".preinit_array"))) static void (*before_libraries)(void) =
+    __lsan_disable;
+
+__attribute__((constructor)) static void after_libraries(void) {
+  __lsan_enable();
+}
+
+const char *__lsan_default_suppressions(void) {
+  return "leak:libfontconfig.so";
+}
+#endif
+
 int main(int argc, char **argv) {
   gst_check_init(&argc, &argv);
   if (!gst_hgm_register())
