@@ -25,8 +25,8 @@ static const struct {
 
 /* Best first. */
 static const char *const VIDEO_ENCODERS[] = {
-    "x264enc speed-preset=veryfast pass=qual quantizer=21 vbv-buf-capacity=0 "
-    "option-string=bframes=0",
+    ("x264enc speed-preset=veryfast pass=qual quantizer=21 vbv-buf-capacity=0 "
+     "option-string=bframes=0"),
     "openh264enc rate-control=off qp-min=24 qp-max=24",
     "vah264enc",
     "nvh264enc",

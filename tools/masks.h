@@ -16,8 +16,8 @@ typedef struct Masks Masks;
 /* Refuses options that do not go together. */
 gboolean masks_check_options(GError **error);
 
-/* Leaves @masks NULL if none were asked for. Writes nothing yet. */
-gboolean masks_open(const HgmModel *model, Masks **masks, GError **error);
+/* Leaves @result NULL if none were asked for. Writes nothing yet. */
+gboolean masks_open(const HgmModel *model, Masks **result, GError **error);
 void masks_free(Masks *masks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Masks, masks_free)
 

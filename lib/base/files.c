@@ -54,8 +54,10 @@ char *hgm_text_decode(GBytes *bytes, GError **error) {
     return g_strdup("");
 
   g_autofree char *converted = NULL;
-  if (size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0))
-    text = converted = g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+  if (size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0)) {
+    converted = g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+    text = converted;
+  }
   if (!text || !g_utf8_validate_len(text, size, NULL)) {
     g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID, "the text is not UTF-8. Save it as UTF-8.");
     return NULL;

@@ -111,7 +111,7 @@ static void read_palette_values(Decoder *decoder, HgmLabelImage *image, gsize ar
     values[i] |= i < n_alphas && alphas[i] == 0 ? HGM_TRANSPARENT : 0;
   }
 
-  decoder->rows = g_malloc(area);
+  decoder->rows = g_malloc0(area);
   read_rows(decoder, decoder->rows, image->width, image->height);
   for (gsize i = 0; i < area; i++) {
     if (decoder->rows[i] >= n_colours && decoder->rows[i] != 255)
@@ -126,7 +126,7 @@ static void read_grey_values(Decoder *decoder, HgmLabelImage *image, gsize area)
   png_color_16p clear = NULL;
   png_get_tRNS(decoder->png, decoder->info, NULL, NULL, &clear);
 
-  decoder->rows = g_malloc(area * step);
+  decoder->rows = g_malloc0(area * step);
   read_rows(decoder, decoder->rows, (gsize)image->width * step, image->height);
   for (gsize i = 0; i < area; i++) {
     const guint8 *pixel = decoder->rows + i * step;
@@ -151,7 +151,7 @@ static void read_label_image(Decoder *decoder, guint width, guint height, gpoint
   HgmLabelImage *image = result;
   const guint type = png_get_color_type(decoder->png, decoder->info);
   const gsize area = (gsize)width * height;
-  *image = (HgmLabelImage){width, height, !(type & PNG_COLOR_MASK_COLOR), g_new(guint32, area)};
+  *image = (HgmLabelImage){width, height, !(type & PNG_COLOR_MASK_COLOR), g_new0(guint32, area)};
   png_set_packing(decoder->png);
   if (type == PNG_COLOR_TYPE_PALETTE)
     read_palette_values(decoder, image, area);

@@ -61,8 +61,10 @@ gboolean hgm_dataset_read(const HgmDataset *dataset, guint index, HgmLabelledPic
         hgm_archive_read(dataset->archive, pair->picture, HGM_MAX_PICTURE_BYTES, error);
     if (!bytes)
       return FALSE;
-    if (!(labelled->picture = hgm_picture_decode(bytes, error)))
-      return hgm_blame_file(error, pair->picture);
+    if (!(labelled->picture = hgm_picture_decode(bytes, error))) {
+      hgm_blame_file(error, pair->picture);
+      return FALSE;
+    }
   }
   g_autoptr(GBytes) labels =
       hgm_archive_read(dataset->archive, pair->label, HGM_MAX_PICTURE_BYTES, error);
@@ -73,9 +75,10 @@ gboolean hgm_dataset_read(const HgmDataset *dataset, guint index, HgmLabelledPic
     read_shapes(labels, dataset->labelmap, labelled, error);
   else
     labelled->truth = hgm_truth_from_png(labels, dataset->labelmap, error);
-  return (labelled->picture && labelled->truth &&
-          fit_truth(labelled->picture, labelled->truth, error)) ||
-         hgm_blame_file(error, pair->label);
+  if (labelled->picture && labelled->truth && fit_truth(labelled->picture, labelled->truth, error))
+    return TRUE;
+  hgm_blame_file(error, pair->label);
+  return FALSE;
 }
 
 typedef struct {

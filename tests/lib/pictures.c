@@ -94,7 +94,7 @@ static gboolean is_inside(const HgmPoint *corners, guint n, double x, double y) 
 
 START_TEST(a_polygon_covers_the_centres_inside_it) {
   g_autoptr(GRand) random = g_rand_new_with_seed(_i);
-  HgmPoint corners[20];
+  HgmPoint corners[20] = {0};
   for (int i = 0; i < _i; i++) {
     corners[i].x = g_rand_double_range(random, -10, 50);
     corners[i].y = g_rand_double_range(random, -10, 40);
