@@ -74,18 +74,30 @@ def machine(inputs):
     report.emit(f"\n{processor()}, {len(os.sched_getaffinity(0))} cores, {source} input.")
 
 
+def run_part(part, inputs, write):
+    """Returns whether it got to its end."""
+    start = time.monotonic()
+    print(f"\n## {part.__name__}", flush=True)
+    report.printed.clear()
+    try:
+        part(inputs)
+    except SystemExit as failure:
+        print(failure, file=sys.stderr)
+        return False
+    if write:
+        write_into_docs(part.__name__)
+    print(f"\n({time.monotonic() - start:.0f} s)", file=sys.stderr)
+    return True
+
+
 def main():
     arguments = parse_arguments()
+    parts = (machine, *([PARTS[name] for name in arguments.parts] or TIMINGS))
     with tempfile.TemporaryDirectory(prefix="hgm-bench-") as folder:
         inputs = Inputs(Path(folder), arguments.quick)
-        for part in (machine, *([PARTS[name] for name in arguments.parts] or TIMINGS)):
-            start = time.monotonic()
-            print(f"\n## {part.__name__}", flush=True)
-            report.printed.clear()
-            part(inputs)
-            if arguments.write:
-                write_into_docs(part.__name__)
-            print(f"\n({time.monotonic() - start:.0f} s)", file=sys.stderr)
+        failed = [part.__name__ for part in parts if not run_part(part, inputs, arguments.write)]
+    if failed:
+        sys.exit(f"These parts failed: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":
