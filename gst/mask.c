@@ -104,7 +104,8 @@ static GstTagList *stream_tags(GstPad *pad) {
 }
 
 /* Says what the ids mean, in a tag that muxers store with the track. The stream's other tags, such
- * as its rotation, stay. Colons part the fields: no name has one, and matroskamux does not escape them. */
+ * as its rotation, stay. Colons part the fields: no name has one, and matroskamux does not escape
+ * them. */
 static void announce(GstHgmMask *self, const HgmClasses *classes) {
   g_autoptr(GString) list = g_string_new("hgm-classes");
   for (guint id = 0; id < hgm_classes_get_count(classes); id++)

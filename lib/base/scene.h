@@ -24,6 +24,7 @@ typedef struct {
   struct {
     guint32 region; /* or HGM_NO_REGION */
     float strength; /* from 0 to 1 */
+    gint16 x, y;    /* in pixels, from here to there by the picture's motion, matched or not */
   } to[];
 } HgmLinks;
 

@@ -1,4 +1,5 @@
 lib_sources += files(
+  'blobs.c',
   'bp.c',
   'energy.c',
   'expansion.c',
@@ -11,6 +12,7 @@ lib_sources += files(
   'sampler.c',
   'solver.c',
   'swap.c',
+  'temporal.c',
   'trws.c',
 )
 kernel_sources += files('graph-kernels.c')

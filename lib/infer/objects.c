@@ -2,20 +2,30 @@
 
 /* An object takes the id of a known one of its class, best claim first. A claim is the share that
  * the two have in common: of their regions, through the links, plus of their boxes. An object that
- * goes missing is remembered for a few scenes, so a label that drops out briefly keeps its id. */
+ * goes missing is remembered for a while, and its box moves with the picture. So one that was
+ * hidden, mislabelled or joined to its neighbour gets its id back. */
 
 #include "infer/objects.h"
 
 #include <string.h>
 
-#include "base/disjoint-sets.h"
+#include "infer/blobs.h"
 
-#define MEMORY_SCENES 8
-#define NOT_AN_OBJECT G_MAXUINT32
+#define MEMORY_SCENES 30
+#define MISSING_WEIGHT 1.6F /* of a missing object's box, as it has no regions to share */
+#define LEAST_CLAIM 0.1F
+#define MARGIN 4 /* that boxes are grown by, so that a thin one may move */
+#define CELL 32  /* of the grid that known objects are filed in */
+#define NONE HGM_NO_BLOB
 
 typedef struct {
-  HgmBlob blob;
-  guint scenes_missing;
+  float left, top, right, bottom;
+} Box;
+
+typedef struct {
+  guint32 id, area;
+  guint label, scenes_missing;
+  Box box;
 } Known;
 
 typedef struct {
@@ -23,126 +33,154 @@ typedef struct {
   float strength;
 } Claim;
 
+/* Lists of the numbers below n: the first of each, then through @next. */
+typedef struct {
+  guint32 *first, *next;
+} Lists;
+
+typedef struct {
+  const HgmObjectMemory *memory;
+  const HgmHierarchy *hierarchy;
+  const HgmLinks *links;
+  Lists regions_of_blob, known_of_cell;
+  guint32 *shared; /* for each known object, its area in the blob at hand */
+  GArray *claims;
+} Court;
+
 void hgm_object_memory_clear(HgmObjectMemory *memory) {
   g_clear_pointer(&memory->known, g_array_unref);
   g_clear_pointer(&memory->known_of_region, g_free);
 }
 
-static void add_region(HgmBlob *blob, const HgmRegion *region, float confidence) {
-  blob->area += region->area;
-  blob->confidence += (confidence - blob->confidence) * (float)region->area / (float)blob->area;
-  blob->left = MIN(blob->left, region->left);
-  blob->right = MAX(blob->right, region->right);
-  blob->bottom = MAX(blob->bottom, region->bottom);
-}
-
-/* Regions are numbered by their first pixels, so a blob's first region holds its first pixel. */
-static HgmBlob start_blob(const HgmHierarchy *h, guint region, guint8 label) {
-  const HgmRegion *first = &h->regions[region];
-  guint16 x = first->left;
-  while (h->ids[(gsize)first->top * h->width + x] != region)
-    x++;
-  return (HgmBlob){.left = x, .top = first->top, .first_x = x, .label = label};
-}
-
-/* Returns each region's blob. */
-static guint32 *connect(const HgmHierarchy *h, HgmLabelling *labelling, HgmWorkspace *workspace) {
-  const guint n_regions = h->first_region[1];
-  guint32 *sets = hgm_sets_new(n_regions, workspace);
-  for (const HgmBorder *border = h->borders; border < h->borders + h->first_border[1]; border++)
-    if (labelling->labels[border->a] == labelling->labels[border->b])
-      hgm_sets_join(sets, border->a, border->b);
-  const guint n_sets = hgm_sets_number(sets, n_regions);
-
-  HgmBlob *blobs = labelling->blobs = g_new0(HgmBlob, n_sets);
-  for (guint i = 0; i < n_regions; i++) {
-    if (blobs[sets[i]].area == 0)
-      blobs[sets[i]] = start_blob(h, i, labelling->labels[i]);
-    add_region(&blobs[sets[i]], &h->regions[i], labelling->confidences[i]);
-  }
-
-  guint32 *blob_of_set = hgm_scratch(workspace, guint32, n_sets);
-  for (guint i = 0; i < n_sets; i++) {
-    blob_of_set[i] = blobs[i].area >= HGM_MIN_OBJECT_AREA ? labelling->n_blobs++ : NOT_AN_OBJECT;
-    if (blob_of_set[i] != NOT_AN_OBJECT)
-      blobs[blob_of_set[i]] = blobs[i];
-  }
-  guint32 *blob_of_region = g_new(guint32, n_regions);
-  for (guint i = 0; i < n_regions; i++)
-    blob_of_region[i] = blob_of_set[sets[i]];
-  return blob_of_region;
-}
-
-/* Intersection over union of the boxes, each grown a little so that a thin one may move. */
-static float box_overlap(const HgmBlob *a, const HgmBlob *b) {
-  const int margin = 12;
-  const int width = MIN(a->right, b->right) - MAX(a->left, b->left) + margin;
-  const int height = MIN(a->bottom, b->bottom) - MAX(a->top, b->top) + margin;
-  if (width <= 0 || height <= 0)
-    return 0;
-  const int both = (a->right - a->left + margin) * (a->bottom - a->top + margin) +
-                   (b->right - b->left + margin) * (b->bottom - b->top + margin);
-  return (float)(width * height) / (float)(both - width * height);
-}
-
-static int strongest_first(const void *a, const void *b) {
-  const Claim *first = a, *second = b;
-  if (first->strength != second->strength)
-    return first->strength > second->strength ? -1 : 1;
-  return first->blob != second->blob
-             ? (first->blob < second->blob ? -1 : 1)
-             : (first->known > second->known) - (first->known < second->known);
-}
-
-/* For each blob, its regions as a list: the first, then through @next. */
-static const guint32 *list_regions(const guint32 *blob_of_region, guint n_regions, guint n_blobs,
-                                   guint32 *next, HgmWorkspace *workspace) {
-  guint32 *first = memset(hgm_scratch(workspace, guint32, n_blobs), 0xff, n_blobs * sizeof *first);
-  for (guint i = 0; i < n_regions; i++)
-    if (blob_of_region[i] != NOT_AN_OBJECT) {
-      next[i] = first[blob_of_region[i]];
-      first[blob_of_region[i]] = i;
-    }
-  return first;
-}
-
-static GArray *make_claims(const HgmObjectMemory *memory, const HgmHierarchy *h,
-                           const HgmLinks *links, const HgmLabelling *labelling,
-                           const guint32 *blob_of_region, HgmWorkspace *workspace) {
-  const Known *known = (const Known *)memory->known->data;
-  guint32 *next = hgm_scratch(workspace, guint32, links->n_regions);
-  const guint32 *first =
-      list_regions(blob_of_region, links->n_regions, labelling->n_blobs, next, workspace);
-  guint32 *shared = hgm_scratch0(workspace, guint32, memory->known->len);
-  GArray *claims = g_array_new(FALSE, FALSE, sizeof(Claim));
-  for (guint b = 0; b < labelling->n_blobs; b++) {
-    const HgmBlob *blob = &labelling->blobs[b];
-    for (guint32 i = first[b]; i != HGM_NO_REGION; i = next[i])
-      if (links->to[i].region != HGM_NO_REGION &&
-          memory->known_of_region[links->to[i].region] != NOT_AN_OBJECT)
-        shared[memory->known_of_region[links->to[i].region]] += h->regions[i].area;
-    for (guint k = 0; k < memory->known->len; k++) {
-      if (known[k].blob.label == blob->label) {
-        const float regions = (float)shared[k] / (float)MAX(blob->area, known[k].blob.area);
-        const float strength = (regions + box_overlap(blob, &known[k].blob)) /
-                               (known[k].scenes_missing > 0 ? 2.0F : 1.0F);
-        if (strength > 0.1F)
-          g_array_append_val(claims, ((Claim){b, k, strength}));
-      }
-      shared[k] = 0;
+static Lists make_lists(const guint32 *list_of, guint n, guint n_lists, HgmWorkspace *workspace) {
+  const Lists lists = {hgm_scratch(workspace, guint32, n_lists),
+                       hgm_scratch(workspace, guint32, n)};
+  memset(lists.first, 0xff, n_lists * sizeof *lists.first);
+  for (guint i = 0; i < n; i++) {
+    if (list_of[i] != NONE) {
+      lists.next[i] = lists.first[list_of[i]];
+      lists.first[list_of[i]] = i;
     }
   }
-  g_array_sort(claims, strongest_first);
-  return claims;
+  return lists;
+}
+
+static guint inside(float place, guint length) {
+  return (guint)CLAMP(place, 0, (float)length - 1);
+}
+
+static guint n_cells(guint length) {
+  return (length + CELL - 1) / CELL;
+}
+
+/* Each side moves as the region at its middle did. */
+static void move_box(Box *box, const HgmHierarchy *h, const HgmLinks *links) {
+  const guint x = inside((box->left + box->right) / 2, h->width);
+  const guint16 *row = h->ids + (gsize)inside((box->top + box->bottom) / 2, h->height) * h->width;
+  box->left -= links->to[row[inside(box->left, h->width)]].x;
+  box->right -= links->to[row[inside(box->right - 1, h->width)]].x;
+  box->top -= links->to[h->ids[inside(box->top, h->height) * h->width + x]].y;
+  box->bottom -= links->to[h->ids[inside(box->bottom - 1, h->height) * h->width + x]].y;
+  box->right = MAX(box->right, box->left + 1);
+  box->bottom = MAX(box->bottom, box->top + 1);
+}
+
+/* Moves the known objects on to this scene, and files each under the cell of its centre. */
+static Lists move_known(GArray *known, const HgmHierarchy *h, const HgmLinks *links,
+                        HgmWorkspace *workspace) {
+  guint32 *cells = hgm_scratch(workspace, guint32, known->len);
+  for (guint k = 0; k < known->len; k++) {
+    Box *box = &g_array_index(known, Known, k).box;
+    move_box(box, h, links);
+    cells[k] = inside((box->top + box->bottom) / 2, h->height) / CELL * n_cells(h->width) +
+               inside((box->left + box->right) / 2, h->width) / CELL;
+  }
+  return make_lists(cells, known->len, n_cells(h->width) * n_cells(h->height), workspace);
+}
+
+static Box box_of(const HgmBlob *blob) {
+  return (Box){blob->left, blob->top, blob->right, blob->bottom};
+}
+
+static float grown_area(Box box) {
+  return MAX(box.right - box.left + 2 * MARGIN, 0) * MAX(box.bottom - box.top + 2 * MARGIN, 0);
+}
+
+/* Intersection over union. */
+static float overlap(Box a, Box b) {
+  const float both = grown_area((Box){MAX(a.left, b.left), MAX(a.top, b.top), MIN(a.right, b.right),
+                                      MIN(a.bottom, b.bottom)});
+  return both / (grown_area(a) + grown_area(b) - both);
+}
+
+/* A second call for the same pair makes a weaker claim, which does no harm. */
+static void claim(const Court *court, const HgmBlob *blob, guint b, guint k) {
+  const Known *known = &g_array_index(court->memory->known, Known, k);
+  const float regions = (float)court->shared[k] / (float)MAX(blob->area, known->area);
+  court->shared[k] = 0;
+  if (known->label != blob->label)
+    return;
+  const float strength =
+      regions + overlap(box_of(blob), known->box) * (known->scenes_missing ? MISSING_WEIGHT : 1);
+  if (strength > LEAST_CLAIM)
+    g_array_append_vals(court->claims, &(Claim){b, k, strength}, 1);
+}
+
+static guint32 known_behind(const Court *court, guint region) {
+  const guint32 match = court->links->to[region].region;
+  return match == HGM_NO_REGION ? NONE : court->memory->known_of_region[match];
+}
+
+static void claim_by_regions(const Court *court, const HgmBlob *blob, guint b) {
+  const Lists *lists = &court->regions_of_blob;
+  for (guint32 i = lists->first[b]; i != NONE; i = lists->next[i])
+    if (known_behind(court, i) != NONE)
+      court->shared[known_behind(court, i)] += court->hierarchy->regions[i].area;
+  for (guint32 i = lists->first[b]; i != NONE; i = lists->next[i])
+    if (known_behind(court, i) != NONE && court->shared[known_behind(court, i)] > 0)
+      claim(court, blob, b, known_behind(court, i));
+}
+
+static void claim_by_box(const Court *court, const HgmBlob *blob, guint b) {
+  const guint width = court->hierarchy->width, height = court->hierarchy->height;
+  const Lists *lists = &court->known_of_cell;
+  const float reach = 4 * MARGIN;
+  for (guint y = inside(blob->top - reach, height) / CELL;
+       y <= inside(blob->bottom + reach, height) / CELL; y++)
+    for (guint x = inside(blob->left - reach, width) / CELL;
+         x <= inside(blob->right + reach, width) / CELL; x++)
+      for (guint32 k = lists->first[y * n_cells(width) + x]; k != NONE; k = lists->next[k])
+        claim(court, blob, b, k);
+}
+
+static gint strongest_first(gconstpointer a, gconstpointer b) {
+  const float first = ((const Claim *)a)->strength, second = ((const Claim *)b)->strength;
+  return (first < second) - (first > second);
 }
 
 /* A known object whose id has been passed on is left with none. */
-static void settle(GArray *claims, GArray *known, HgmBlob *blobs) {
+static void pass_on_ids(HgmObjectMemory *memory, const HgmHierarchy *h, const HgmLinks *links,
+                        const guint32 *blob_of_region, HgmLabelling *labelling,
+                        HgmWorkspace *workspace) {
+  g_autoptr(GArray) claims = g_array_new(FALSE, FALSE, sizeof(Claim));
+  const Court court = {.memory = memory,
+                       .hierarchy = h,
+                       .links = links,
+                       .regions_of_blob = make_lists(blob_of_region, links->n_regions,
+                                                     labelling->n_blobs, workspace),
+                       .known_of_cell = move_known(memory->known, h, links, workspace),
+                       .shared = hgm_scratch0(workspace, guint32, memory->known->len),
+                       .claims = claims};
+  for (guint b = 0; b < labelling->n_blobs; b++) {
+    claim_by_regions(&court, &labelling->blobs[b], b);
+    claim_by_box(&court, &labelling->blobs[b], b);
+  }
+  g_array_sort(claims, strongest_first);
   for (guint i = 0; i < claims->len; i++) {
-    const Claim *claim = &g_array_index(claims, Claim, i);
-    HgmBlob *old = &g_array_index(known, Known, claim->known).blob;
-    if (blobs[claim->blob].id == 0) {
-      blobs[claim->blob].id = old->id;
+    const Claim *best = &g_array_index(claims, Claim, i);
+    Known *old = &g_array_index(memory->known, Known, best->known);
+    if (labelling->blobs[best->blob].id == 0) {
+      labelling->blobs[best->blob].id = old->id;
       old->id = 0;
     }
   }
@@ -150,22 +188,20 @@ static void settle(GArray *claims, GArray *known, HgmBlob *blobs) {
 
 void hgm_find_objects(HgmObjectMemory *memory, const HgmHierarchy *hierarchy, const HgmLinks *links,
                       HgmLabelling *labelling, HgmWorkspace *workspace) {
-  guint32 *blob_of_region = connect(hierarchy, labelling, workspace);
-  if (links) {
-    g_autoptr(GArray) claims =
-        make_claims(memory, hierarchy, links, labelling, blob_of_region, workspace);
-    settle(claims, memory->known, labelling->blobs);
-  }
+  guint32 *blob_of_region = hgm_find_blobs(hierarchy, labelling, workspace);
+  if (links)
+    pass_on_ids(memory, hierarchy, links, blob_of_region, labelling, workspace);
 
   GArray *known = g_array_new(FALSE, FALSE, sizeof(Known));
   for (guint b = 0; b < labelling->n_blobs; b++) {
-    if (labelling->blobs[b].id == 0)
-      labelling->blobs[b].id = ++memory->last_id;
-    g_array_append_val(known, (Known){labelling->blobs[b]});
+    HgmBlob *blob = &labelling->blobs[b];
+    if (blob->id == 0)
+      blob->id = ++memory->last_id;
+    g_array_append_vals(known, &(Known){blob->id, blob->area, blob->label, 0, box_of(blob)}, 1);
   }
   for (guint k = 0; links && k < memory->known->len; k++) {
     Known old = g_array_index(memory->known, Known, k);
-    if (old.blob.id != 0 && ++old.scenes_missing <= MEMORY_SCENES)
+    if (old.id != 0 && ++old.scenes_missing <= MEMORY_SCENES)
       g_array_append_val(known, old);
   }
   hgm_object_memory_clear(memory);

@@ -1,13 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Objects: touching regions of one class, with ids that last. */
+/* Objects: connected areas of one class, with ids that last. */
 
 #pragma once
 
 #include "base/scene.h"
-
-/* Smaller areas are labelled, but are not objects. In pixels of the analysis image. */
-#define HGM_MIN_OBJECT_AREA 24
 
 /* Starts as zeros. */
 typedef struct {

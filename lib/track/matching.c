@@ -11,7 +11,7 @@ enum {
   SQUARE
 };
 
-static Moments moments_of(const HgmSite *site) {
+static Moments moments_of(const HgmMatchSite *site) {
   if (site->choice == HGM_NULL_MATCH)
     return (Moments){0};
   const HgmShift s = site->candidates[site->choice].shift;
@@ -20,11 +20,11 @@ static Moments moments_of(const HgmSite *site) {
 
 /* The best label for @site, given the summed moments of its neighbours. An unmatched neighbour
  * costs v20 whatever the choice, and so is left out. */
-static guint choose(const HgmMatching *matching, const HgmSite *site, Moments around) {
+static guint choose(const HgmMatching *matching, const HgmMatchSite *site, Moments around) {
   const float precision = 1 / (2 * matching->offset_variance);
   float least = matching->null_site + matching->null_pair * around[COUNT];
   guint best = HGM_NULL_MATCH;
-  for (guint k = 0; k < site->n_candidates; k++) {
+  for (guint k = 0; k < HGM_N_CANDIDATES; k++) {
     const HgmShift s = site->candidates[k].shift;
     const float squares = around[COUNT] * (s.x * s.x + s.y * s.y) -
                           2 * (s.x * around[X] + s.y * around[Y]) + around[SQUARE];

@@ -14,8 +14,8 @@
 #include "base/hierarchy.h"
 #include "track/motion.h"
 
-#define HGM_MAX_CANDIDATES 5
-#define HGM_NULL_MATCH HGM_MAX_CANDIDATES
+#define HGM_N_CANDIDATES 5
+#define HGM_NULL_MATCH HGM_N_CANDIDATES
 
 typedef struct {
   guint32 region;
@@ -24,13 +24,12 @@ typedef struct {
 } HgmCandidate;
 
 typedef struct {
-  HgmCandidate candidates[HGM_MAX_CANDIDATES];
-  guint n_candidates;
+  HgmCandidate candidates[HGM_N_CANDIDATES];
   guint choice; /* a candidate, or HGM_NULL_MATCH */
-} HgmSite;
+} HgmMatchSite;
 
 typedef struct {
-  HgmSite *sites;
+  HgmMatchSite *sites;
   guint n_sites;
   const HgmBorder *pairs;
   guint n_pairs;

@@ -8,9 +8,11 @@
 
 #define SCALE 4
 #define BLOCK 8
-#define REACH 12    /* of the search, in thumbnail pixels */
-#define STILLNESS 6 /* what a pixel of shift costs, in summed grey levels: plain blocks stay put   \
-                     */
+#define REACH 12 /* of the search, in thumbnail pixels */
+
+/* What a pixel of shift costs, in summed grey levels, so that plain blocks stay put. */
+#define STILLNESS 6
+#define GOOD_COST (4 * BLOCK * BLOCK) /* below it, no better match is looked for */
 
 /* At a cut, the best matches leave at least this share of the blocks' own variation unexplained. */
 #define CUT_RESIDUAL 0.75
@@ -67,18 +69,46 @@ static inline int cost_at(const Search *s, int x, int y) {
   return difference(&s->block, &other) + STILLNESS * (abs(x) + abs(y));
 }
 
-/* Tries the shifts within @reach of the best, @step apart. */
-static void search_around(Search *s, int reach, int step) {
-  const int centre_x = s->x, centre_y = s->y;
-  for (int y = centre_y - reach; y <= centre_y + reach; y += step)
-    for (int x = centre_x - reach; x <= centre_x + reach; x += step) {
-      const int cost = cost_at(s, x, y);
-      if (cost < s->cost) {
-        s->cost = cost;
-        s->x = x;
-        s->y = y;
-      }
-    }
+static inline void try_shift(Search *s, int x, int y) {
+  const int cost = cost_at(s, x, y);
+  if (cost < s->cost) {
+    s->cost = cost;
+    s->x = x;
+    s->y = y;
+  }
+}
+
+/* Steps from the best shift to better neighbours. */
+static void descend(Search *s) {
+  for (int steps = 0, cost = G_MAXINT; steps < REACH && s->cost < cost; steps++) {
+    const int x = s->x, y = s->y;
+    cost = s->cost;
+    for (int i = 0; i < 9; i++)
+      if (i != 4)
+        try_shift(s, x + i % 3 - 1, y + i / 3 - 1);
+  }
+}
+
+/* Looks near standing still and near the shifts of the blocks before. A shift from further off must
+ * be far better, or a row of windows would match the next one along. */
+static void search(Search *s, const HgmShift *left, const HgmShift *above) {
+  try_shift(s, 0, 0);
+  for (guint i = 0; i < 2; i++) {
+    const HgmShift *guess = i ? left : above;
+    if (guess)
+      try_shift(s, (int)lrintf(guess->x / SCALE), (int)lrintf(guess->y / SCALE));
+  }
+  descend(s);
+  if (s->cost < GOOD_COST)
+    return;
+  Search far = *s;
+  far.cost = G_MAXINT;
+  for (int y = -REACH; y <= REACH; y += 3)
+    for (int x = -REACH; x <= REACH; x += 3)
+      try_shift(&far, x, y);
+  descend(&far);
+  if (3 * far.cost < 2 * s->cost)
+    *s = far;
 }
 
 /* Where a V through three costs, the middle one least, has its point. */
@@ -99,6 +129,23 @@ static double variation(const Block *a, const Block *b) {
   return spread;
 }
 
+static float median(float a, float b, float c) {
+  return MAX(MIN(a, b), MIN(MAX(a, b), c));
+}
+
+/* Each shift becomes the median of itself and its two neighbours, across or down. */
+static HgmShift *drop_outliers(const HgmMotion *motion, gboolean down, HgmWorkspace *workspace) {
+  const guint step = down ? motion->columns : 1, length = down ? motion->rows : motion->columns;
+  HgmShift *shifts = hgm_scratch(workspace, HgmShift, motion->columns * motion->rows);
+  for (guint i = 0; i < motion->columns * motion->rows; i++) {
+    const guint place = i / step % length;
+    const HgmShift *own = &motion->shifts[i];
+    const HgmShift *a = place > 0 ? own - step : own, *b = place + 1 < length ? own + step : own;
+    shifts[i] = (HgmShift){median(a->x, own->x, b->x), median(a->y, own->y, b->y)};
+  }
+  return shifts;
+}
+
 HgmMotion hgm_motion_estimate(const HgmThumbnail *last, const HgmThumbnail *now,
                               HgmWorkspace *workspace) {
   static const Block black;
@@ -108,9 +155,8 @@ HgmMotion hgm_motion_estimate(const HgmThumbnail *last, const HgmThumbnail *now,
   for (guint i = 0; i < motion.columns * motion.rows; i++) {
     const int left = (int)(i % motion.columns) * BLOCK, top = (int)(i / motion.columns) * BLOCK;
     Search s = {last, block_at(now, left, top), left, top, .cost = G_MAXINT};
-    search_around(&s, REACH, 3);
-    search_around(&s, 1, 1);
-    search_around(&s, 1, 1);
+    search(&s, left ? &motion.shifts[i - 1] : NULL,
+           top ? &motion.shifts[i - motion.columns] : NULL);
     const float x = refine(cost_at(&s, s.x - 1, s.y), s.cost, cost_at(&s, s.x + 1, s.y));
     const float y = refine(cost_at(&s, s.x, s.y - 1), s.cost, cost_at(&s, s.x, s.y + 1));
     motion.shifts[i] = (HgmShift){SCALE * ((float)s.x + x), SCALE * ((float)s.y + y)};
@@ -120,6 +166,8 @@ HgmMotion hgm_motion_estimate(const HgmThumbnail *last, const HgmThumbnail *now,
     unexplained += sqrt(variation(&s.block, &match));
     all += sqrt(MAX(variation(&s.block, &black), 2 * BLOCK * BLOCK));
   }
+  motion.shifts = drop_outliers(&motion, FALSE, workspace);
+  motion.shifts = drop_outliers(&motion, TRUE, workspace);
   motion.is_cut = unexplained > sqrt(CUT_RESIDUAL) * all;
   return motion;
 }

@@ -14,8 +14,8 @@
 #include "track/matching.h"
 
 #define RADIUS 4 /* at which candidates are picked, in pixels */
-#define NULL_SITE 8.0F
-#define NULL_PAIR 3.0F
+#define NULL_SITE 12.0F
+#define NULL_PAIR 4.5F
 #define LEARNING_RATE 0.2F
 
 typedef struct {
@@ -58,14 +58,13 @@ static inline float shift_squares(HgmShift a, HgmShift b) {
 }
 
 static void find_candidates(const HgmTracker *tracker, const HgmRegion *region, HgmShift expected,
-                            HgmSite *site) {
-  static const int around[HGM_MAX_CANDIDATES][2] = {
+                            HgmMatchSite *site) {
+  static const int around[HGM_N_CANDIDATES][2] = {
       {0, 0}, {-RADIUS, 0}, {RADIUS, 0}, {0, -RADIUS}, {0, RADIUS}};
   const HgmHierarchy *last = tracker->last->hierarchy;
   const float per_colour = 0.5F / tracker->variances.colour;
   const float per_position = 0.5F / tracker->variances.position;
-  site->n_candidates = HGM_MAX_CANDIDATES;
-  for (guint k = 0; k < HGM_MAX_CANDIDATES; k++) {
+  for (guint k = 0; k < HGM_N_CANDIDATES; k++) {
     const int x = CLAMP((int)(region->x + expected.x) + around[k][0], 0, (int)last->width - 1);
     const int y = CLAMP((int)(region->y + expected.y) + around[k][1], 0, (int)last->height - 1);
     const guint32 id = last->ids[(gsize)y * last->width + (gsize)x];
@@ -78,7 +77,7 @@ static void find_candidates(const HgmTracker *tracker, const HgmRegion *region, 
   }
 }
 
-static const HgmCandidate *match_of(const HgmSite *site) {
+static const HgmCandidate *match_of(const HgmMatchSite *site) {
   return site->choice == HGM_NULL_MATCH ? NULL : &site->candidates[site->choice];
 }
 
@@ -116,7 +115,7 @@ static void match(HgmTracker *tracker, const HgmHierarchy *h, const HgmMotion *m
                   HgmLinks *links, HgmWorkspace *workspace) {
   const guint n = links->n_regions;
   HgmShift *expected = hgm_scratch(workspace, HgmShift, n);
-  const HgmMatching matching = {.sites = hgm_scratch(workspace, HgmSite, n),
+  const HgmMatching matching = {.sites = hgm_scratch(workspace, HgmMatchSite, n),
                                 .n_sites = n,
                                 .pairs = h->borders,
                                 .n_pairs = h->first_border[1],
@@ -132,6 +131,8 @@ static void match(HgmTracker *tracker, const HgmHierarchy *h, const HgmMotion *m
   links->previous = tracker->last->serial;
   for (guint i = 0; i < n; i++) {
     const HgmCandidate *chosen = match_of(&matching.sites[i]);
+    links->to[i].x = (gint16)lrintf(expected[i].x);
+    links->to[i].y = (gint16)lrintf(expected[i].y);
     if (chosen) {
       links->to[i].region = chosen->region;
       links->to[i].strength = 1 / (1 + chosen->cost * chosen->cost / (4 * NULL_SITE * NULL_SITE));

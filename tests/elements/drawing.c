@@ -58,7 +58,8 @@ static double worst_blend(const guint8 *pixels, const HgmScene *scene, double op
   double worst = 0;
   for (guint i = 0; i < AREA; i++) {
     const guint32 rgb = hgm_classes_get_colour(scene->classes, scene->labelling->map[i]);
-    for (guint c = 0; c < 3 && (i % 7 == 0 || i % WIDTH == WIDTH - 1) && is_inside(scene, i, 5); c++) {
+    for (guint c = 0; c < 3 && (i % 7 == 0 || i % WIDTH == WIDTH - 1) && is_inside(scene, i, 5);
+         c++) {
       const double blend = GREY + opacity * ((gint)(rgb >> (16 - 8 * c) & 255) - GREY);
       worst = MAX(worst, ABS(pixels[4 * i + c] - blend));
     }
@@ -66,18 +67,33 @@ static double worst_blend(const guint8 *pixels, const HgmScene *scene, double op
   return worst;
 }
 
-static const char *const formats[] = {
-    "I420", "YV12", "NV12", "NV21", "Y42B", "Y444", "YUY2", "UYVY", "I420_10LE", "P010_10LE",
-    "BGRx", "xRGB", "xBGR", "RGBA", "ARGB", "RGB",  "BGR",  "NV12,colorimetry=bt709",
-    "I420,colorimetry=1:4:0:0", "P010_10LE,colorimetry=bt2020"};
+static const char *const formats[] = {"I420",
+                                      "YV12",
+                                      "NV12",
+                                      "NV21",
+                                      "Y42B",
+                                      "Y444",
+                                      "YUY2",
+                                      "UYVY",
+                                      "I420_10LE",
+                                      "P010_10LE",
+                                      "BGRx",
+                                      "xRGB",
+                                      "xBGR",
+                                      "RGBA",
+                                      "ARGB",
+                                      "RGB",
+                                      "BGR",
+                                      "NV12,colorimetry=bt709",
+                                      "I420,colorimetry=1:4:0:0",
+                                      "P010_10LE,colorimetry=bt2020"};
 
 GST_START_TEST(every_format_shows_the_class_colours) {
   g_autoptr(HgmScene) scene = street();
-  g_autofree char *launch =
-      g_strdup_printf("videoconvert dither=none ! video/x-raw,format=%s ! "
-                      "hgmoverlay opacity=0.75 legend=false ! videoconvert dither=none ! " RGBX
-                      " ! identity",
-                      formats[__i__]);
+  g_autofree char *launch = g_strdup_printf(
+      "videoconvert dither=none ! video/x-raw,format=%s ! "
+      "hgmoverlay opacity=0.75 legend=false ! videoconvert dither=none ! " RGBX " ! identity",
+      formats[__i__]);
   g_autofree guint8 *pixels = run(launch, scene);
   ck_assert(worst_blend(pixels, scene, 0.75) <= (__i__ >= 10 && __i__ < 17 ? 1 : 6));
 }

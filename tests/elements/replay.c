@@ -88,8 +88,9 @@ GST_START_TEST(a_seek_finds_its_labels) {
     gst_element_get_state(pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
     g_autoptr(GstSample) sample = NULL;
     g_object_get(child(pipeline, "sink"), "last-sample", &sample, NULL);
-    scenes[i] =
-        sample ? hgm_scene_ref(gst_buffer_get_hgm_meta(gst_sample_get_buffer(sample))->scene) : NULL;
+    scenes[i] = sample
+                    ? hgm_scene_ref(gst_buffer_get_hgm_meta(gst_sample_get_buffer(sample))->scene)
+                    : NULL;
   }
   gst_element_set_state(pipeline, GST_STATE_NULL);
   ck_assert(agreement(scenes[0], scenes[3]) == 1);
@@ -150,7 +151,8 @@ GST_END_TEST
 static const struct {
   const char *source, *words;
 } strangers[] = {
-    {"hgmtestsrc seed=77 ! " SMALL " ! " REPLAY, "made for another video: the picture of its frame"},
+    {"hgmtestsrc seed=77 ! " SMALL " ! " REPLAY,
+     "made for another video: the picture of its frame"},
     {"videotestsrc pattern=black ! " SMALL " ! " REPLAY, "made for another video: the picture"},
     {"hgmtestsrc ! " VIDEO(I420, 320, 240) " ! " REPLAY " verify=false",
      "its frames are 320x180, and these are 320x240"},
@@ -200,7 +202,8 @@ GST_START_TEST(damage_is_an_error_once_it_is_reached) {
   g_autoptr(GstHarness) harness = harness_new(REPLAY, SMALL);
   play(harness, FRAMES(0));
   assert_refused(harness, street_frame(SMALL, 1),
-                 __i__ ? "a.hgmrec: frame 1 of the recording is damaged" : "damaged after 1 frames");
+                 __i__ ? "a.hgmrec: frame 1 of the recording is damaged"
+                       : "damaged after 1 frames");
 }
 GST_END_TEST
 
@@ -208,8 +211,8 @@ GST_START_TEST(earlier_files_are_kept) {
   for (gint i = 0; i < 3; i++)
     record(EXPORT, 0, FRAMES(i));
   static const char *const launches[] = {"hgmreplay location=a.1.hgmrec",
-                                         "hgmreplay location=a.2.hgmrec", REPLAY " ! " EXPORT, REPLAY,
-                                         "hgmreplay location=a.3.hgmrec"};
+                                         "hgmreplay location=a.2.hgmrec", REPLAY " ! " EXPORT,
+                                         REPLAY, "hgmreplay location=a.3.hgmrec"};
   for (gint i = 0; i < 5; i++) {
     g_autoptr(GstHarness) harness = harness_new(launches[i], SMALL);
     play(harness, FRAMES(MIN(i, 2)));

@@ -49,7 +49,8 @@ GST_START_TEST(a_seek_lands_on_its_frame) {
       pipeline_new("hgmtestsrc output=truth ! " TINY " ! fakesink name=sink");
   gst_element_set_state(pipeline, GST_STATE_PAUSED);
   gst_element_get_state(pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
-  ck_assert(gst_element_seek_simple(pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 90 * FRAME_TIME));
+  ck_assert(
+      gst_element_seek_simple(pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 90 * FRAME_TIME));
   gst_element_get_state(pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
   g_autoptr(GstSample) sample = NULL;
   g_object_get(child(pipeline, "sink"), "last-sample", &sample, NULL);
@@ -66,7 +67,8 @@ GST_START_TEST(a_still_picture_ends_the_stream) {
 GST_END_TEST
 
 GST_START_TEST(a_live_source_reports_a_frame_of_latency) {
-  g_autoptr(GstHarness) harness = harness_new("hgmtestsrc is-live=true ! " TINY " ! identity", NULL);
+  g_autoptr(GstHarness) harness =
+      harness_new("hgmtestsrc is-live=true ! " TINY " ! identity", NULL);
   gst_harness_use_testclock(harness);
   gst_harness_play(harness);
   ck_assert(gst_harness_crank_single_clock_wait(harness));

@@ -9,7 +9,7 @@ project_env.set('HGM_BUILD', meson.project_build_root())
 
 project_tests = ['layout']
 if introspection.found() and has_street_model
-  project_tests += ['docs', 'install', 'locale', 'pipelines', 'python', 'recording']
+  project_tests += ['docs', 'install', 'locale', 'pipelines', 'python', 'recording', 'tracking']
 endif
 
 foreach name : project_tests
