@@ -160,7 +160,7 @@ static void draw(GstHgmTestSrc *self, GstClockTime time, GstVideoFrame *frame) {
                               frame->info.width, frame->info.height};
   const GstVideoFrame *canvas = self->converter ? &self->drawn : frame;
   if (self->output == OUTPUT_TRUTH)
-    hgm_street_draw_truth(&view, canvas->data[0], canvas->info.stride[0], NULL);
+    hgm_street_draw_truth(&view, canvas->data[0], canvas->info.stride[0]);
   else
     hgm_street_draw_picture(&view, canvas->data[0], canvas->info.stride[0]);
   if (self->converter)

@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
   cairo_t *cr;
-  gboolean truth; /* then a pixel is its instance << 8 | its class */
+  gboolean truth; /* then a pixel is its class */
   double seconds;
 
   double eye_x, eye_y;
@@ -36,7 +36,6 @@ typedef struct {
   HgmPaint light, haze;
 
   /* The thing being drawn. */
-  guint16 instance;
   double distance;
 } HgmCanvas;
 

@@ -192,7 +192,6 @@ static void draw_lane(Street *street, const Lane *lane, guint number, double sid
     if (!hgm_random_chance(&place.random, lane->occupancy) || place.z > HGM_STREET_FAR ||
         place.z < (ours ? 8 : -lane->behind))
       continue;
-    canvas->instance = (guint16)((number + 1) << 8 | (slot & 255));
     canvas->distance = place.z;
     lane->draw(canvas, &place);
   }
@@ -228,13 +227,10 @@ void hgm_street_draw_picture(const HgmStreetView *view, guint8 *pixels, gint str
   draw_street(view, FALSE, pixels, stride);
 }
 
-void hgm_street_draw_truth(const HgmStreetView *view, guint8 *labels, gint stride,
-                           guint16 *instances) {
+void hgm_street_draw_truth(const HgmStreetView *view, guint8 *labels, gint stride) {
   g_autofree guint32 *codes = g_new0(guint32, (gsize)view->width * view->height);
   draw_street(view, TRUE, (guint8 *)codes, (gint)(view->width * sizeof *codes));
   for (gsize y = 0; y < view->height; y++)
     for (gsize x = 0; x < view->width; x++)
       labels[y * stride + x] = (guint8)codes[y * view->width + x];
-  for (gsize i = 0; instances && i < (gsize)view->width * view->height; i++)
-    instances[i] = (guint16)(codes[i] >> 8);
 }

@@ -35,8 +35,5 @@ typedef struct {
 /* Fills @pixels with words of 0xXXRRGGBB. @stride is in bytes, and a multiple of 4. */
 HGM_API void hgm_street_draw_picture(const HgmStreetView *view, guint8 *pixels, gint stride);
 
-/* Fills @labels with an HgmStreetClass for each pixel. Unless it is NULL, @instances (width x
- * height) gets a number for each building, tree, car, person and so on, which lasts while that is
- * in view; the sky and the ground have 0. */
-HGM_API void hgm_street_draw_truth(const HgmStreetView *view, guint8 *labels, gint stride,
-                                   guint16 *instances);
+/* Fills @labels with an HgmStreetClass for each pixel. */
+HGM_API void hgm_street_draw_truth(const HgmStreetView *view, guint8 *labels, gint stride);

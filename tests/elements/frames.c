@@ -58,7 +58,7 @@ double accuracy(const HgmScene *scene, guint index) {
   const HgmStreetView view =
       view_of(index, hgm_scene_get_width(scene), hgm_scene_get_height(scene));
   g_autofree guint8 *truth = g_malloc((gsize)view.width * view.height);
-  hgm_street_draw_truth(&view, truth, (gint)view.width, NULL);
+  hgm_street_draw_truth(&view, truth, (gint)view.width);
   return share_equal(scene, truth);
 }
 

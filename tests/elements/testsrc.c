@@ -17,7 +17,7 @@ static void assert_shows(GstBuffer *frame, guint seed, guint index, gboolean tru
   guint8 expected[4 * 64 * 36];
   const HgmStreetView view = {seed, index / 25.0, 64, 36};
   if (truth)
-    hgm_street_draw_truth(&view, expected, 64, NULL);
+    hgm_street_draw_truth(&view, expected, 64);
   else
     hgm_street_draw_picture(&view, expected, 4 * 64);
   ck_assert_uint_eq(GST_BUFFER_PTS(frame), index * FRAME_TIME);

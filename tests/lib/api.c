@@ -34,7 +34,7 @@ static HgmScene *label_lying(HgmOrientation orientation) {
 
 static double accuracy(GBytes *map) {
   static guint8 truth[AREA];
-  hgm_street_draw_truth(&(HgmStreetView){1, 0, WIDTH, HEIGHT}, truth, WIDTH, NULL);
+  hgm_street_draw_truth(&(HgmStreetView){1, 0, WIDTH, HEIGHT}, truth, WIDTH);
   ck_assert_uint_eq(g_bytes_get_size(map), AREA);
   const guint8 *labels = g_bytes_get_data(map, NULL);
   guint n_right = 0;

@@ -32,7 +32,7 @@ START_TEST(the_street_has_far_fewer_errors_than_with_plain_scaling) {
   const HgmFrame frame = frame_of_street(&view);
   g_autofree guint8 *mask = draw_mask(scene, &frame, (HgmMaskOptions){0});
   guint8 *truth = frame.planes[0];
-  hgm_street_draw_truth(&view, truth, (gint)view.width, NULL);
+  hgm_street_draw_truth(&view, truth, (gint)view.width);
   guint wrong = 0, plainly_wrong = 0;
   for (guint i = 0; i < view.width * view.height; i++) {
     wrong += mask[i] != truth[i];

@@ -60,7 +60,7 @@ HgmScene *scene_of_map(const HgmGeometry *geometry, HgmClasses *classes, const g
 HgmScene *scene_of_street(const HgmStreetView *view, guint width, guint height) {
   g_autofree guint8 *map = g_malloc((gsize)width * height);
   g_autofree guint8 *truth = g_malloc((gsize)view->width * view->height);
-  hgm_street_draw_truth(view, truth, (gint)view->width, NULL);
+  hgm_street_draw_truth(view, truth, (gint)view->width);
   for (guint y = 0; y < height; y++)
     for (guint x = 0; x < width; x++)
       map[y * width + x] = truth[(2 * y + 1) * view->height / (2 * height) * view->width +

@@ -27,7 +27,7 @@ HgmSample streets_sample(const HgmStreetView *view, guint dataset) {
   g_autofree guint32 *words = g_new(guint32, area);
   const HgmSample sample = {hgm_image_new(view->width, view->height), g_malloc(area), dataset};
   hgm_street_draw_picture(view, (guint8 *)words, 4 * (gint)view->width);
-  hgm_street_draw_truth(view, sample.truth, (gint)view->width, NULL);
+  hgm_street_draw_truth(view, sample.truth, (gint)view->width);
   for (guint i = 0; i < area; i++)
     for (guint plane = 0; plane < 3; plane++)
       sample.image->planes[plane][i] = (guint8)(words[i] >> (16 - 8 * plane));
