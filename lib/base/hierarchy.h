@@ -79,6 +79,18 @@ static inline guint hgm_hierarchy_ancestor(const HgmHierarchy *hierarchy, guint 
   return region;
 }
 
+/* A column that @region, of level 0, has on the row of its centroid: the centroid's own, or else
+ * the middle of a run. */
+static inline guint hgm_hierarchy_inner_x(const HgmHierarchy *hierarchy, guint region) {
+  const guint x = (guint)hierarchy->regions[region].x, y = (guint)hierarchy->regions[region].y;
+  if (hierarchy->ids[(gsize)y * hierarchy->width + x] == region)
+    return x;
+  const HgmRun *run = hierarchy->runs + hierarchy->first_run[y];
+  while (run->region != region)
+    run++;
+  return (run->start + run->end) / 2;
+}
+
 /* @table has a row of @stride values for each region. Adds the first @n of each region to those of
  * its parent, so that sums over level 0 become sums on every level. */
 void hgm_hierarchy_sum_upwards(const HgmHierarchy *hierarchy, float *table, guint stride, guint n);

@@ -62,18 +62,6 @@ static void measure(const Span *spans, guint n, guint32 *sets, HgmLabelling *lab
     sets[i] = blob_of_set[sets[i]];
 }
 
-/* The column of a pixel of @region on row @y, which its box spans: that of its centroid if it can
- * be, or else the middle of its first run. */
-static guint inner_column(const HgmHierarchy *h, guint region, guint y) {
-  const guint centre = (guint)h->regions[region].x;
-  if (h->ids[(gsize)y * h->width + centre] == region)
-    return centre;
-  const HgmRun *run = h->runs + h->first_run[y];
-  while (run->region != region)
-    run++;
-  return (run->start + run->end) / 2;
-}
-
 /* The map may differ from the regions' labels along its borders, so a region is placed by a pixel
  * well inside it. */
 static guint32 *place_regions(const HgmHierarchy *h, const guint8 *labels, const Span *spans,
@@ -83,7 +71,7 @@ static guint32 *place_regions(const HgmHierarchy *h, const guint8 *labels, const
     first_span[spans[span].y] = span;
   guint32 *blob_of_region = g_new(guint32, h->first_region[1]);
   for (guint i = 0; i < h->first_region[1]; i++) {
-    const guint y = (guint)h->regions[i].y, x = inner_column(h, i, y);
+    const guint y = (guint)h->regions[i].y, x = hgm_hierarchy_inner_x(h, i);
     guint span = first_span[y];
     while (spans[span].end <= x)
       span++;
@@ -113,7 +101,8 @@ guint32 *hgm_find_blobs(const HgmHierarchy *hierarchy, HgmLabelling *labelling,
   guint32 *sets = hgm_sets_new(list->len, workspace);
   join_rows(spans, list->len, sets);
   measure(spans, list->len, sets, labelling, workspace);
-  guint32 *blob_of_region = place_regions(hierarchy, labelling->labels, spans, list->len, sets, workspace);
+  guint32 *blob_of_region =
+      place_regions(hierarchy, labelling->labels, spans, list->len, sets, workspace);
   average_confidences(hierarchy, blob_of_region, labelling, workspace);
   return blob_of_region;
 }

@@ -80,8 +80,7 @@ static HgmPaint as_seen(const HgmCanvas *canvas, HgmPaint paint) {
 }
 
 static void dip(HgmCanvas *canvas, HgmStreetClass label, HgmPaint paint) {
-  paint =
-      canvas->truth ? hgm_paint(label, 1) : as_seen(canvas, paint);
+  paint = canvas->truth ? hgm_paint(label, 1) : as_seen(canvas, paint);
   cairo_set_source_rgba(canvas->cr, paint.red, paint.green, paint.blue, paint.alpha);
 }
 

@@ -57,16 +57,19 @@ static inline float shift_squares(HgmShift a, HgmShift b) {
   return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
 }
 
-static void find_candidates(const HgmTracker *tracker, const HgmRegion *region, HgmShift expected,
-                            HgmMatchSite *site) {
+static void find_candidates(const HgmTracker *tracker, const HgmHierarchy *h, guint index,
+                            HgmShift expected, HgmMatchSite *site) {
   static const int around[HGM_N_CANDIDATES][2] = {
       {0, 0}, {-RADIUS, 0}, {RADIUS, 0}, {0, -RADIUS}, {0, RADIUS}};
   const HgmHierarchy *last = tracker->last->hierarchy;
+  const HgmRegion *region = &h->regions[index];
+  const int middle_x = (int)hgm_hierarchy_inner_x(h, index) + (int)lrintf(expected.x);
+  const int middle_y = (int)region->y + (int)lrintf(expected.y);
   const float per_colour = 0.5F / tracker->variances.colour;
   const float per_position = 0.5F / tracker->variances.position;
   for (guint k = 0; k < HGM_N_CANDIDATES; k++) {
-    const int x = CLAMP((int)(region->x + expected.x) + around[k][0], 0, (int)last->width - 1);
-    const int y = CLAMP((int)(region->y + expected.y) + around[k][1], 0, (int)last->height - 1);
+    const int x = CLAMP(middle_x + around[k][0], 0, (int)last->width - 1);
+    const int y = CLAMP(middle_y + around[k][1], 0, (int)last->height - 1);
     const guint32 id = last->ids[(gsize)y * last->width + (gsize)x];
     const HgmRegion *other = &last->regions[id];
     const HgmShift shift = {other->x - region->x, other->y - region->y};
@@ -124,7 +127,7 @@ static void match(HgmTracker *tracker, const HgmHierarchy *h, const HgmMotion *m
                                 .offset_variance = tracker->variances.offset};
   for (guint i = 0; i < n; i++) {
     expected[i] = hgm_motion_at(motion, h->regions[i].x, h->regions[i].y);
-    find_candidates(tracker, &h->regions[i], expected[i], &matching.sites[i]);
+    find_candidates(tracker, h, i, expected[i], &matching.sites[i]);
   }
   hgm_matching_solve(&matching, 1, workspace);
 

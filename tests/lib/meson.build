@@ -24,11 +24,15 @@ if onednn.found()
   lib_tests += ['backprop', 'network']
 endif
 
+lib_test_env = {
+  'HGM_MODEL_PATH': test_model_folder,
+  'HGM_STORED': meson.project_source_root() / 'tests/stored',
+}
 lib_test_programs = {}
 foreach name : lib_tests
   program = executable('test-' + name, name + '.c', dependencies: support_dep)
   lib_test_programs += {name: program}
-  test(name, program, env: {'HGM_MODEL_PATH': test_model_folder}, depends: test_models,
+  test(name, program, env: lib_test_env, depends: test_models,
        suite: 'lib', timeout: 300)
 endforeach
 

@@ -120,6 +120,25 @@ START_TEST(a_later_version_is_named) {
 }
 END_TEST
 
+/* Two frames of hgmtestsrc seed=1, labelled by a test model. Never make this file again. */
+START_TEST(a_recording_of_version_1_opens) {
+  g_autoptr(GFile) file =
+      g_file_new_build_filename(g_getenv("HGM_STORED"), "version-1.hgmrec", NULL);
+  g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, NULL);
+  g_autoptr(HgmRecording) recording = hgm_recording_open(G_INPUT_STREAM(stream), TRUE, NULL);
+  ck_assert_uint_eq(hgm_recording_length(recording), 2);
+  ck_assert_int_eq(hgm_recording_time(recording, 1), 40000000);
+  g_autoptr(HgmScene) scene = hgm_recording_read_scene(recording, 1, NULL);
+  g_autofree char *json = as_json(scene);
+  ck_assert(strstr(json, "\"width\":160,\"height\":90,\"orientation\":1,"
+                         "\"shares\":{\"building\":0.28604,\"window\":0.075764,"));
+  ck_assert(strstr(json, "{\"class\":\"sky\",\"id\":3,\"box\":[37,0,104,49],\"area\":3126,"
+                         "\"confidence\":0.842,"));
+  ck_assert_uint_eq(scene->hierarchy->n_levels, 3);
+  ck_assert_uint_eq(scene->labelling->labels[scene->hierarchy->ids[80]], HGM_STREET_SKY);
+}
+END_TEST
+
 /* Its body is a Zstandard frame that promises a terabyte. */
 START_TEST(a_huge_record_is_refused_unread) {
   static const guint8 body[] = {0x28, 0xb5, 0x2f, 0xfd, 0xe0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0};
@@ -236,6 +255,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, a_file_cut_anywhere_has_its_whole_frames);
   tcase_add_test(tests, any_changed_byte_is_noticed);
   tcase_add_test(tests, a_later_version_is_named);
+  tcase_add_test(tests, a_recording_of_version_1_opens);
   tcase_add_test(tests, a_huge_record_is_refused_unread);
   tcase_add_loop_test(tests, hostile_contents_are_refused, 0, 14);
   tcase_add_test(tests, whatever_unpacks_can_be_drawn);

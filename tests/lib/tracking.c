@@ -133,7 +133,8 @@ START_TEST(links_follow_a_pan) {
     const guint32 match = second->links->to[i].region;
     if (match == HGM_NO_REGION)
       continue;
-    const HgmRegion *now = &second->hierarchy->regions[i], *then = &first->hierarchy->regions[match];
+    const HgmRegion *now = &second->hierarchy->regions[i],
+                    *then = &first->hierarchy->regions[match];
     n_near += hypot(now->x + dx - then->x, now->y + dy - then->y) < 8;
     n_same += match == i;
   }

@@ -43,7 +43,9 @@ def flicker_and_iou(masks, truth, n_classes):
     cells = truth[known].astype(np.uint16) * n_classes + masks[known]
     confusion = np.bincount(cells, minlength=n_classes**2).reshape(n_classes, n_classes)
     hits = confusion.diagonal()
-    return 100 * changed / steady, 100 * (hits / (confusion.sum(0) + confusion.sum(1) - hits)).mean()
+    return 100 * changed / steady, 100 * (
+        hits / (confusion.sum(0) + confusion.sum(1) - hits)
+    ).mean()
 
 
 def test_half_the_flicker_at_no_lower_iou():
