@@ -13,8 +13,13 @@
 
 #define FIRST_REACH 150   /* records that are searched for the first frame */
 #define REACH 2           /* and on each side for later ones */
-#define STRANGE 0.3F      /* the distance beyond which a picture is another one */
 #define MOST_STRANGERS 12 /* in a row; fewer may be a fault in the video */
+
+/* Distances of fingerprints. Hard coding and scaling give up to 0.025, the next frame of a drive
+ * about 0.06, and the same motorway a few seconds on 0.15 or more. */
+#define SAME 0.04F
+#define STRANGE 0.1F
+#define STRANGE_TO_NEIGHBOUR 0.3F /* for a frame that was not itself recorded */
 
 struct _HgmPlayer {
   HgmRecording *recording;
@@ -95,7 +100,7 @@ static float distance_to(const Search *search, gint64 index) {
 static void realign(const Search *search, gint64 first, gint64 last) {
   HgmPlayer *self = search->player;
   const float present = distance_to(search, record_at(search, self->offset));
-  float least = MIN(present / 2 - 0.001F, isfinite(present) ? STRANGE : STRANGE / 10);
+  float least = MIN(present / 2 - 0.001F, SAME);
   for (gint64 index = first; index <= last && least > 0; index++) {
     const float distance = distance_to(search, index);
     if (distance < least) {
@@ -114,14 +119,15 @@ static void align(const Search *search) {
     return;
   }
   const float counted = distance_to(search, record_at(search, start));
-  if (counted < MIN(distance_to(search, kept) / 2, STRANGE / 10))
+  if (counted < MIN(distance_to(search, kept) / 2, SAME))
     self->offset = start;
   realign(search, 0, FIRST_REACH);
 }
 
-static gboolean check_picture(const Search *search, gint64 index, GError **error) {
+static gboolean check_picture(const Search *search, gint64 index, gboolean recorded,
+                              GError **error) {
   HgmPlayer *self = search->player;
-  if (distance_to(search, index) <= STRANGE) {
+  if (distance_to(search, index) <= (recorded ? STRANGE : STRANGE_TO_NEIGHBOUR)) {
     self->recognised |= hgm_fingerprint_is_telling(&search->fingerprint);
     self->n_strangers = 0;
     return TRUE;
@@ -153,8 +159,8 @@ static HgmPlayerResult play(const Search *search, gint64 index, gint64 lag, cons
     return HGM_PLAYER_FAILED;
   g_autoptr(HgmScene) stored = hgm_recording_read_scene(self->recording, (guint)index, error);
   g_autoptr(HgmScene) fitted = stored ? fit(stored, frame, error) : NULL;
-  if (!fitted ||
-      (self->verify && (recorded || !self->recognised) && !check_picture(search, index, error)))
+  if (!fitted || (self->verify && (recorded || !self->recognised) &&
+                  !check_picture(search, index, recorded, error)))
     return HGM_PLAYER_FAILED;
   self->next = (guint)index + 1;
   moment->reused = head.moment.reused || !recorded;

@@ -177,6 +177,15 @@ GST_START_TEST(a_fault_is_an_error) {
 }
 GST_END_TEST
 
+GST_START_TEST(the_same_street_a_little_later_is_another_video) {
+  record(EXPORT, 0, FRAMES(0, 1, 2));
+  g_autoptr(GstHarness) harness = harness_new(REPLAY, SMALL);
+  GstBuffer *frame = street_frame(SMALL, 10);
+  GST_BUFFER_PTS(frame) = 0;
+  assert_refused(harness, frame, "another video");
+}
+GST_END_TEST
+
 GST_START_TEST(one_spoilt_picture_passes_but_not_many) {
   record(EXPORT, 0, FRAMES(0, 1, 2));
   g_autoptr(GstHarness) harness = harness_new(REPLAY, SMALL);
@@ -255,6 +264,7 @@ void add_tests(TCase *tests) {
   tcase_add_test(tests, frames_that_were_not_recorded);
   tcase_add_test(tests, the_same_video_may_be_scaled_and_converted);
   tcase_add_loop_test(tests, a_fault_is_an_error, 0, G_N_ELEMENTS(strangers));
+  tcase_add_test(tests, the_same_street_a_little_later_is_another_video);
   tcase_add_test(tests, one_spoilt_picture_passes_but_not_many);
   tcase_add_loop_test(tests, damage_is_an_error_once_it_is_reached, 0, 2);
   tcase_add_test(tests, earlier_files_are_kept);
