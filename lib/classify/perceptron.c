@@ -107,7 +107,8 @@ static GVariant *learn(gconstpointer data, const HgmLessons *lessons, const HgmT
   g_autoptr(HgmMatrix) output = hgm_matrix_new(lessons->shape.n_classes, phi_size(&self));
 
   const HgmPerceptronTask task = {&self, lessons};
-  const HgmDescent descent = {hgm_perceptron_loss, &task, self.n_steps, RATE, self.decay};
+  const guint n_steps = lessons->rough ? (self.n_steps + 1) / 2 : self.n_steps;
+  const HgmDescent descent = {hgm_perceptron_loss, &task, n_steps, RATE, self.decay};
   hgm_descend(&descent, (HgmMatrix *[]){hidden, output}, HGM_PERCEPTRON_LAYERS, &random);
   return g_variant_new("(@au@au@au)", hgm_pack_matrix(standard), hgm_pack_matrix(hidden),
                        hgm_pack_matrix(output));
