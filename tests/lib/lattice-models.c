@@ -165,7 +165,7 @@ START_TEST(what_is_fitted_is_the_energy_that_is_minimised) {
   const guint n_classes = f.model->shape.n_classes;
   g_autoptr(HgmEnergy) energy = hgm_energy_new();
   g_autoptr(HgmWorkspace) workspace = hgm_workspace_new(1);
-  guint8 labels[300];
+  guint8 labels[300] = {0};
   hgm_energy_reset(energy, G_N_ELEMENTS(labels), n_classes);
   for (guint i = 0; i < energy->n_nodes; i++) {
     hgm_matrix_row(example->targets, i)[0] += 32; /* labels the corner too */
