@@ -142,6 +142,13 @@ static void append_steps(dnnl_post_ops_t steps, float carry) {
 
 #endif
 
+/* Left to choose, oneDNN 2 on 512-bit SVE picks a layout that it then cannot convert weights to. */
+#if defined(__aarch64__) && DNNL_VERSION_MAJOR < 3
+#define BYTE_WEIGHTS dnnl_hwio
+#else
+#define BYTE_WEIGHTS dnnl_format_tag_any
+#endif
+
 /* A primitive with its arguments. The first two are tensors that the caller owns. */
 typedef struct {
   dnnl_primitive_t primitive;
@@ -247,8 +254,8 @@ static Problem problem_of(const HgmConvolutionShape *s, dnnl_data_type_t factors
                    .y_sums = layout_new(4, y, sums, dnnl_nhwc),
                    .bias = quantised ? layout_new(1, w, dnnl_f32, dnnl_x) : NULL,
                    .weights = layout_new(4, w, quantised ? dnnl_s8 : dnnl_f32, dnnl_ohwi),
-                   .any_weights =
-                       layout_new(4, w, quantised ? dnnl_s8 : factors, dnnl_format_tag_any),
+                   .any_weights = quantised ? layout_new(4, w, dnnl_s8, BYTE_WEIGHTS)
+                                            : layout_new(4, w, factors, dnnl_format_tag_any),
                    .any_d_weights = layout_new(4, w, dnnl_f32, dnnl_format_tag_any),
                    .strides = {stride, stride},
                    .before = {before, before},
