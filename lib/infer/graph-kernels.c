@@ -8,6 +8,7 @@
 
 #include "infer/graph-kernels.h"
 
+#include <float.h>
 #include <math.h>
 #ifdef __AVX2__
 #include <immintrin.h>
@@ -40,6 +41,19 @@ static inline HgmFloats lesser(HgmFloats a, HgmFloats b) {
   return _mm256_min_ps(a, b);
 #else
   return choose(a < b, a, b);
+#endif
+}
+
+/* A bit for each lane in which @a is at most @b, and finite. */
+static inline guint lanes_below(HgmFloats a, HgmFloats b) {
+  b = lesser(b, splat(FLT_MAX));
+#if HGM_LANES == 16
+  return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+#elif HGM_LANES == 8
+  return (guint)_mm256_movemask_ps((HgmFloats)(a <= b));
+#else
+  const HgmInts bits = (a <= b) & (HgmInts){1, 2, 4, 8};
+  return (guint)(bits[0] | bits[1] | bits[2] | bits[3]);
 #endif
 }
 
@@ -93,24 +107,54 @@ static void copy_padded(const HgmMatrix *unary, float *padded) {
                                          hgm_load(from.values + row + i), splat(INFINITY)));
 }
 
-SPECIALISED void rank_rows(HgmGraph graph, guint8 *labels, float *margins, guint stride) {
+SPECIALISED void rank_rows(HgmGraph graph, guint8 *labels, float *leads, guint stride) {
   for (guint n = 0; n < graph.n_nodes; n++) {
-    const guint node = graph.origin[n];
-    const float *row = graph.unary + (gsize)node * stride;
-    const HgmFloats least = least_of(row, stride), best = first_label_at(row, least, stride);
-    HgmFloats next = splat(INFINITY);
+    const gsize node = graph.origin[n];
+    const float *row = graph.unary + node * stride;
+    const HgmFloats least = least_of(row, stride);
+    labels[node] = (guint8)first_label_at(row, least, stride)[0];
     for (guint i = 0; i < stride; i += HGM_LANES)
-      next = lesser(next, choose(lane_labels(i) == best, next, hgm_load(row + i)));
-    labels[node] = (guint8)best[0];
-    margins[node] = spread_least(next)[0] - least[0];
+      hgm_store(leads + node * stride + i, hgm_load(row + i) - least);
   }
 }
 
-static void rank(const HgmGraph *graph, guint8 *labels, float *margins) {
+static void rank(const HgmGraph *graph, guint8 *labels, float *leads) {
   if (graph->stride <= COMMON_STRIDE)
-    rank_rows(*graph, labels, margins, COMMON_STRIDE);
+    rank_rows(*graph, labels, leads, COMMON_STRIDE);
   else
-    rank_rows(*graph, labels, margins, graph->stride);
+    rank_rows(*graph, labels, leads, graph->stride);
+}
+
+SPECIALISED void add_row(float *to, float weight, const float *row, guint stride) {
+  for (guint i = 0; i < stride; i += HGM_LANES)
+    hgm_store(to + i, hgm_load(to + i) + weight * hgm_load(row + i));
+}
+
+SPECIALISED void charge_edges(HgmGraph graph, const HgmEdge *edges, guint n_edges,
+                              const guint8 *labels, float *leads, guint8 *loose, guint stride) {
+  for (guint i = 0; i < n_edges; i++) {
+    const HgmEdge edge = edges[i];
+    const HgmSide *ends = graph.sides + hgm_side_of(edge.table, FALSE);
+    add_row(leads + (gsize)edge.a * stride, -edge.weight, ends[0].savings + labels[edge.a] * stride,
+            stride);
+    add_row(leads + (gsize)edge.b * stride, -edge.weight, ends[1].savings + labels[edge.b] * stride,
+            stride);
+  }
+  for (guint n = 0; n < graph.n_nodes; n++) {
+    const gsize node = graph.origin[n];
+    guint overturned = 0;
+    for (guint i = 0; i < stride; i += HGM_LANES)
+      overturned |= lanes_below(hgm_load(leads + node * stride + i), splat(-FLT_MIN));
+    loose[node] = overturned != 0;
+  }
+}
+
+static void charge(const HgmGraph *graph, const HgmEdge *edges, guint n_edges, const guint8 *labels,
+                   float *leads, guint8 *loose) {
+  if (graph->stride <= COMMON_STRIDE)
+    charge_edges(*graph, edges, n_edges, labels, leads, loose, COMMON_STRIDE);
+  else
+    charge_edges(*graph, edges, n_edges, labels, leads, loose, graph->stride);
 }
 
 static void fold(const HgmGraph *graph, const HgmEdge *edges, guint n_edges, const guint8 *labels,
@@ -120,10 +164,7 @@ static void fold(const HgmGraph *graph, const HgmEdge *edges, guint n_edges, con
     const guint32 ends[] = {edge->a, edge->b}, fixed = loose[edge->a];
     const float *row =
         g.sides[hgm_side_of(edge->table, fixed)].costs + labels[ends[fixed]] * g.stride;
-    float *unary = g.unary + (gsize)ends[!fixed] * g.stride;
-    const float weight = edge->weight;
-    for (gsize i = 0; i < g.stride; i += HGM_LANES)
-      hgm_store(unary + i, hgm_load(unary + i) + weight * hgm_load(row + i));
+    add_row(g.unary + (gsize)ends[!fixed] * g.stride, edge->weight, row, g.stride);
   }
 }
 
@@ -167,12 +208,11 @@ SPECIALISED void gather(const HgmGraph *graph, guint node, const float *messages
       hgm_store(belief->costs + i,
                 hgm_load(belief->costs + i) + hgm_load(messages + a * stride + i));
 
-  const float limit = least_of(belief->costs, stride)[0] + reach;
+  const HgmFloats limit = least_of(belief->costs, stride) + reach;
   guint n = 0;
-  for (guint label = 0; label < graph->n_labels; label++) {
-    belief->contenders[n] = (guint8)label;
-    n += !(belief->costs[label] > limit);
-  }
+  for (guint i = 0; i < stride; i += HGM_LANES)
+    for (guint bits = lanes_below(hgm_load(belief->costs + i), limit); bits; bits &= bits - 1)
+      belief->contenders[n++] = (guint8)(i + (guint)__builtin_ctz(bits));
   belief->n_contenders = n;
 }
 
@@ -202,15 +242,15 @@ SPECIALISED float compose(const HgmGraph *graph, const HgmArc *arc, const Belief
   return least[0];
 }
 
-/* Overwrites @old with @message. Returns the largest change. */
-SPECIALISED float replace(float *old, const float *message, guint stride) {
+/* Overwrites @old with @message. Returns whether that changes it by @news or more. */
+SPECIALISED gboolean replace(float *old, const float *message, float news, guint stride) {
   HgmFloats fall = {0};
   for (guint i = 0; i < stride; i += HGM_LANES) {
     const HgmFloats change = hgm_load(message + i) - hgm_load(old + i);
     fall = lesser(fall, lesser(change, -change));
     hgm_store(old + i, hgm_load(message + i));
   }
-  return -spread_least(fall)[0];
+  return lanes_below(fall, splat(-news)) != 0;
 }
 
 SPECIALISED void broadcast_node(HgmGraph graph, guint node, HgmSender *senders, float *messages,
@@ -227,8 +267,9 @@ SPECIALISED void broadcast_node(HgmGraph graph, guint node, HgmSender *senders, 
     const HgmArc arc = graph.arcs[a];
     _Alignas(HGM_ALIGNMENT) float message[MAX_STRIDE];
     compose(&graph, &arc, &belief, 1, messages + a * stride, message, stride);
-    const float change = replace(messages + (gsize)arc.reverse * stride, message, stride);
-    senders[arc.node].stale |= change > NEWS * arc.weight * graph.sides[arc.side].range;
+    const float news = NEWS * arc.weight * graph.sides[arc.side].range + FLT_MIN;
+    senders[arc.node].stale |=
+        replace(messages + (gsize)arc.reverse * stride, message, news, stride);
   }
 }
 
@@ -265,6 +306,7 @@ static double send_shares(const HgmGraph *graph, guint node, gboolean upwards, f
 const HgmGraphKernels HGM_KERNELS(hgm_graph_kernels) = {
     .copy_padded = copy_padded,
     .rank = rank,
+    .charge = charge,
     .fold = fold,
     .condition = condition,
     .broadcast = broadcast,

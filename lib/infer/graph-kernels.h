@@ -21,9 +21,14 @@ typedef struct {
   /* Copies @unary to @padded, with infinity for the padding. */
   void (*copy_padded)(const HgmMatrix *unary, float *padded);
 
-  /* For each row that `origin` lists: its first cheapest label, and how much more the next costs.
+  /* For each row that `origin` lists: its first cheapest label, and in that row of @leads how much
+   * more each label costs. */
+  void (*rank)(const HgmGraph *graph, guint8 *labels, float *leads);
+
+  /* Takes from the @leads all that the @edges could save. A node is @loose if that overturns one.
    */
-  void (*rank)(const HgmGraph *graph, guint8 *labels, float *margins);
+  void (*charge)(const HgmGraph *graph, const HgmEdge *edges, guint n_edges, const guint8 *labels,
+                 float *leads, guint8 *loose);
 
   /* Each of the @edges has one end that is @loose. Adds the edge to that end's unary terms, given
    * the other's label. */

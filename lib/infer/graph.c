@@ -3,7 +3,7 @@
 /* The reduction is dead-end elimination. Node i can be fixed at its cheapest label s if, for every
  * other label l,
  *
- *     unary[i][l] - unary[i][s] >= sum_edges weight * max_y (table[s][y] - min_k table[k][y]),
+ *     unary[i][l] - unary[i][s] >= sum_edges weight * max_y (table[s][y] - table[l][y]),
  *
  * because moving to s then never raises the energy. Its edges become unary terms of its neighbours,
  * which may let those be fixed in turn. */
@@ -14,7 +14,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "hgm/classes.h"
 #include "infer/graph-kernels.h"
 
 /* A graph in the making, with nodes still numbered as in the energy. */
@@ -25,22 +24,19 @@ typedef struct {
   HgmEdge *room, *cut; /* for the edges that a round keeps, and those that lose one end */
 } Draft;
 
-static void measure_side(HgmSide *side, guint n_labels, guint stride) {
-  float least[HGM_MAX_CLASSES], low = INFINITY, high = -INFINITY;
-  memcpy(least, side->costs, n_labels * sizeof(float));
-  for (guint here = 1; here < n_labels; here++)
-    for (guint there = 0; there < n_labels; there++)
-      least[there] = MIN(least[there], side->costs[here * stride + there]);
-
+/* @other is the same table, seen from its other end. */
+static void measure_side(HgmSide *side, const HgmSide *other, guint n_labels, gsize stride) {
+  float low = INFINITY, high = -INFINITY;
   for (guint here = 0; here < n_labels; here++) {
-    float swing = 0;
+    float *restrict savings = side->savings + here * stride;
     for (guint there = 0; there < n_labels; there++) {
       const float cost = side->costs[here * stride + there];
-      swing = MAX(swing, cost - least[there]);
+      const float *restrict instead = other->costs + there * stride;
+      for (gsize label = 0; label < stride; label++)
+        savings[label] = MAX(savings[label], cost - instead[label]);
+      low = MIN(low, cost);
       high = MAX(high, cost);
     }
-    side->swing[here] = swing;
-    low = MIN(low, least[here]);
   }
   side->range = high - low;
 }
@@ -48,11 +44,11 @@ static void measure_side(HgmSide *side, guint n_labels, guint stride) {
 static HgmSide *make_sides(const HgmEnergy *energy, HgmWorkspace *workspace) {
   const guint n_labels = energy->n_labels, stride = energy->unary.stride;
   const guint n_sides = HGM_N_POTTS_SIDES + 2 * energy->tables->len;
-  const gsize size = (n_labels + 1) * stride;
+  const gsize size = (gsize)n_labels * stride;
   HgmSide *sides = hgm_scratch(workspace, HgmSide, n_sides);
-  float *values = hgm_scratch0(workspace, float, n_sides *size);
+  float *values = hgm_scratch0(workspace, float, 2 * size * n_sides);
   for (guint i = 0; i < n_sides; i++)
-    sides[i] = (HgmSide){.swing = values + i * size, .costs = values + i * size + stride};
+    sides[i] = (HgmSide){values + 2 * size * i, values + 2 * size * i + size};
 
   for (guint a = 0; a < n_labels; a++)
     for (guint b = 0; b < n_labels; b++)
@@ -67,7 +63,7 @@ static HgmSide *make_sides(const HgmEnergy *energy, HgmWorkspace *workspace) {
     }
   }
   for (guint i = 0; i < n_sides; i++)
-    measure_side(&sides[i], n_labels, stride);
+    measure_side(&sides[i], &sides[i ^ 1], n_labels, stride);
   return sides;
 }
 
@@ -86,25 +82,14 @@ static Draft draft_new(const HgmEnergy *energy, HgmWorkspace *workspace) {
   return draft;
 }
 
-/* Takes from each node's margin all that its edges could offer for leaving its label. */
-static void charge_edges(const Draft *draft, const guint8 *labels, float *margins) {
-  const HgmSide *sides = draft->graph.sides;
-  for (const HgmEdge *edge = draft->edges; edge < draft->edges + draft->n_edges; edge++) {
-    const HgmEdge e = *edge;
-    const HgmSide *ends = sides + hgm_side_of(e.table, FALSE);
-    margins[e.a] -= e.weight * ends[0].swing[labels[e.a]];
-    margins[e.b] -= e.weight * ends[1].swing[labels[e.b]];
-  }
-}
-
-/* Removes the nodes with some margin left, and their edges. @loose says which nodes remain. */
-static void drop_fixed(Draft *draft, const guint8 *labels, const float *margins, guint8 *loose) {
+/* Removes the nodes that are not @loose, and their edges. */
+static void drop_fixed(Draft *draft, const guint8 *labels, const guint8 *loose) {
   HgmGraph *graph = &draft->graph;
   guint32 *origin = graph->origin;
   guint n_nodes = 0;
   for (guint i = 0, n = graph->n_nodes; i < n; i++) {
     const guint32 node = origin[n_nodes] = origin[i];
-    n_nodes += loose[node] = !(margins[node] >= 0);
+    n_nodes += loose[node];
   }
 
   const HgmEdge *edges = draft->edges;
@@ -162,22 +147,24 @@ static HgmGraph draft_finish(const Draft *draft, const HgmEnergy *energy, HgmWor
 HgmGraph hgm_graph_whole(const HgmEnergy *energy, HgmWorkspace *workspace, guint8 *labels) {
   Draft draft = draft_new(energy, workspace);
   draft.graph.patterns = energy->patterns;
-  hgm_graph_kernels()->rank(&draft.graph, labels, hgm_scratch(workspace, float, energy->n_nodes));
+  hgm_graph_kernels()->rank(
+      &draft.graph, labels,
+      hgm_scratch(workspace, float, (gsize)energy->n_nodes *draft.graph.stride));
   return draft_finish(&draft, energy, workspace);
 }
 
 HgmGraph hgm_graph_reduced(const HgmEnergy *energy, HgmWorkspace *workspace, guint8 *labels) {
   Draft draft = draft_new(energy, workspace);
-  float *margins = hgm_scratch(workspace, float, energy->n_nodes);
+  float *leads = hgm_scratch(workspace, float, (gsize)energy->n_nodes *draft.graph.stride);
   guint8 *loose = hgm_scratch(workspace, guint8, energy->n_nodes);
   draft.room = hgm_scratch(workspace, HgmEdge, draft.n_edges);
   draft.cut = hgm_scratch(workspace, HgmEdge, draft.n_edges);
   /* Another round pays only while the last one fixed a good share of the nodes. */
   for (guint before = G_MAXUINT; draft.graph.n_nodes < before - before / 4;) {
     before = draft.graph.n_nodes;
-    hgm_graph_kernels()->rank(&draft.graph, labels, margins);
-    charge_edges(&draft, labels, margins);
-    drop_fixed(&draft, labels, margins, loose);
+    hgm_graph_kernels()->rank(&draft.graph, labels, leads);
+    hgm_graph_kernels()->charge(&draft.graph, draft.edges, draft.n_edges, labels, leads, loose);
+    drop_fixed(&draft, labels, loose);
   }
   return draft_finish(&draft, energy, workspace);
 }

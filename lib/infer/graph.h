@@ -10,9 +10,9 @@
 
 /* A table as one end of an edge sees it. */
 typedef struct {
-  float *costs; /* labels of this end x labels of the other, in rows of the graph's stride */
-  float *swing; /* for each label here, the most that leaving it can save */
-  float range;  /* the largest cost less the smallest */
+  float *costs;   /* labels of this end x labels of the other, in rows of the graph's stride */
+  float *savings; /* likewise: the most that going from one label here to another can save */
+  float range;    /* the largest cost less the smallest */
 } HgmSide;
 
 /* Sides come in pairs, for ends a and b, and the Potts table's come first. */
