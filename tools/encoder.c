@@ -11,6 +11,8 @@
 #include "tools/pipeline.h"
 
 #define MIN_SIDE 16
+#define MIN_STEP (GST_MSECOND / 2)
+#define USUAL_DURATION (GST_SECOND / 25)
 
 /* The demuxer is held back by the video, so this stays short. With a limit it could fill while the
  * muxer waits for the encoder's first frame. */
@@ -40,6 +42,7 @@ struct Encoder {
   HgmDraft *draft;
   GstElement *pipeline, *input, *crop, *size, *muxer, *sink;
   gboolean has_frames;
+  GstClockTime earliest, expected; /* for the next frame */
   gint cut_short, video_ended;
 };
 
@@ -92,13 +95,25 @@ static GstPadProbeReturn on_event(GstPad *pad, GstPadProbeInfo *probe, gpointer 
     fit_size(encoder, probe->data);
   else if (GST_EVENT_TYPE(probe->data) == GST_EVENT_TAG)
     probe->data = without_orientation(probe->data);
+  else if (GST_EVENT_TYPE(probe->data) == GST_EVENT_SEGMENT)
+    ((Encoder *)encoder)->earliest = 0;
   return GST_PAD_PROBE_OK;
 }
 
-static GstPadProbeReturn on_first_frame(GstPad *pad, GstPadProbeInfo *probe, gpointer data) {
+/* A muxer refuses a frame with no time, or with that of the one before. */
+static GstPadProbeReturn on_frame(GstPad *pad, GstPadProbeInfo *probe, gpointer data) {
   Encoder *encoder = data;
+  GstBuffer *frame = probe->data;
+  if (!GST_BUFFER_PTS_IS_VALID(frame) || GST_BUFFER_PTS(frame) < encoder->earliest) {
+    frame = probe->data = gst_buffer_make_writable(frame);
+    GST_BUFFER_PTS(frame) = GST_BUFFER_PTS_IS_VALID(frame) ? encoder->earliest : encoder->expected;
+  }
+  const GstClockTime length =
+      GST_BUFFER_DURATION_IS_VALID(frame) ? GST_BUFFER_DURATION(frame) : USUAL_DURATION;
+  encoder->earliest = GST_BUFFER_PTS(frame) + MIN_STEP;
+  encoder->expected = GST_BUFFER_PTS(frame) + MAX(length, MIN_STEP);
   encoder->has_frames = TRUE;
-  return GST_PAD_PROBE_REMOVE;
+  return GST_PAD_PROBE_OK;
 }
 
 static GstPadProbeReturn on_coded_event(GstPad *pad, GstPadProbeInfo *probe, gpointer data) {
@@ -155,7 +170,7 @@ static gboolean build(Encoder *encoder, const char *muxer, GError **error) {
   const HgmDraft *draft = encoder->draft;
   g_object_set(encoder->sink, "location", draft->temporary ? draft->temporary : draft->name, NULL);
   pipeline_watch(encoder->input, "src", GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, encoder);
-  pipeline_watch(encoder->input, "src", GST_PAD_PROBE_TYPE_BUFFER, on_first_frame, encoder);
+  pipeline_watch(encoder->input, "src", GST_PAD_PROBE_TYPE_BUFFER, on_frame, encoder);
   pipeline_watch(elements[CODEC], "src", GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_coded_event,
                  encoder);
   return TRUE;

@@ -48,7 +48,7 @@ void progress_show(const char *task, guint done, guint total, gpointer unused) {
   const gboolean terminal = isatty(STDERR_FILENO);
   const double interval =
       terminal ? TERMINAL_INTERVAL : CLAMP(elapsed / 4, MIN_LOG_INTERVAL, MAX_LOG_INTERVAL);
-  if (now - state.shown < interval || done == state.first_done)
+  if (now - state.shown < interval || done == state.first_done || done == total)
     return;
   g_autofree char *line = describe(done, total, elapsed);
   fprintf(stderr, terminal ? "\r%s\033[K" : "%s\n", line);

@@ -222,6 +222,17 @@ def test_the_size_may_change(hgm, still):
     assert len(frame_times("out.mp4")) == 6
 
 
+@pytest.mark.parametrize(
+    "options",
+    ["-c:v copy in.h264", "-c:v ffv1 -bsf:v setts=ts=trunc(N/2)*100 in.mkv"],
+    ids=["none", "repeated"],
+)
+def test_frames_without_a_time_of_their_own(hgm, clip, options):
+    ffmpeg(f"-i {clip} -an {options}")
+    hgm("label", options.split()[-1], "-o", "out.mp4")
+    assert len(set(frame_times("out.mp4"))) == 10
+
+
 def test_tracking_is_on(hgm, clip):
     def ids(*options):
         lines = json_lines(hgm("label", clip, *options).stdout)
