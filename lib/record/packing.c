@@ -6,6 +6,7 @@
 
 #include "record/packing.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/classes.h"
@@ -86,7 +87,7 @@ static GVariant *pack_regions(const HgmScene *scene, HgmWorkspace *workspace) {
   const guint n = hgm_hierarchy_size(h), n_children = h->first_region[h->n_levels - 1];
   guint8 *colours = hgm_scratch(workspace, guint8, 3 * h->first_region[1]);
   for (guint i = 0; i < 3 * h->first_region[1]; i++)
-    colours[i] = (guint8)(h->regions[i / 3].colour[i % 3] + 0.5F);
+    colours[i] = (guint8)lroundf(h->regions[i / 3].colour[i % 3]);
   guint32 *parents = hgm_scratch(workspace, guint32, n_children);
   for (guint i = 0; i < n_children; i++)
     parents[i] = h->regions[i].parent;

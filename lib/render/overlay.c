@@ -146,8 +146,9 @@ static void draw_regions(Drawing *self) {
 /* From a bright warning at 0 to a calm dark blue at 1, darkening all the way. */
 static guint32 confidence_colour(double confidence) {
   static const guint32 stops[] = {0xfff8b0, 0xffc040, 0xf05838, 0x9c2c84, 0x18246c};
-  const double place = confidence * (G_N_ELEMENTS(stops) - 1);
-  const guint stop = MIN((guint)place, G_N_ELEMENTS(stops) - 2);
+  const guint last = G_N_ELEMENTS(stops) - 1;
+  const double place = confidence * last;
+  const guint stop = MIN((guint)place, last - 1);
   guint32 rgb = 0;
   for (guint shift = 0; shift < 24; shift += 8) {
     const double from = stops[stop] >> shift & 255, to = stops[stop + 1] >> shift & 255;
@@ -162,7 +163,7 @@ static void draw_confidence(Drawing *self) {
   guint8 *keys = hgm_scratch(self->workspace, guint8, n_regions);
   for (guint region = 0; region < n_regions; region++)
     keys[region] = is_chosen(self, labelling->labels[region])
-                       ? 1 + (guint8)(CONFIDENCE_STEPS * labelling->confidences[region] + 0.5F)
+                       ? 1 + (guint8)lroundf(CONFIDENCE_STEPS * labelling->confidences[region])
                        : CLEAR;
   for (guint step = 0; step <= CONFIDENCE_STEPS; step++)
     set_ink(self, 1 + step, confidence_colour((double)step / CONFIDENCE_STEPS));

@@ -135,13 +135,16 @@ static float median(float a, float b, float c) {
 
 /* Each shift becomes the median of itself and its two neighbours, across or down. */
 static HgmShift *drop_outliers(const HgmMotion *motion, gboolean down, HgmWorkspace *workspace) {
-  const guint step = down ? motion->columns : 1, length = down ? motion->rows : motion->columns;
-  HgmShift *shifts = hgm_scratch(workspace, HgmShift, motion->columns * motion->rows);
-  for (guint i = 0; i < motion->columns * motion->rows; i++) {
-    const guint place = i / step % length;
-    const HgmShift *own = &motion->shifts[i];
-    const HgmShift *a = place > 0 ? own - step : own, *b = place + 1 < length ? own + step : own;
-    shifts[i] = (HgmShift){median(a->x, own->x, b->x), median(a->y, own->y, b->y)};
+  const guint columns = motion->columns, rows = motion->rows;
+  const guint step = down ? columns : 1, length = down ? rows : columns;
+  HgmShift *shifts = hgm_scratch(workspace, HgmShift, columns * rows);
+  for (guint row = 0, i = 0; row < rows; row++) {
+    for (guint column = 0; column < columns; column++, i++) {
+      const guint place = down ? row : column;
+      const HgmShift *own = &motion->shifts[i];
+      const HgmShift *a = place > 0 ? own - step : own, *b = place + 1 < length ? own + step : own;
+      shifts[i] = (HgmShift){median(a->x, own->x, b->x), median(a->y, own->y, b->y)};
+    }
   }
   return shifts;
 }

@@ -220,7 +220,7 @@ GST_START_TEST(earlier_files_are_kept) {
   for (gint i = 0; i < 3; i++)
     record(EXPORT, 0, FRAMES(i));
   static const char *const launches[] = {"hgmreplay location=a.1.hgmrec",
-                                         "hgmreplay location=a.2.hgmrec", REPLAY " ! " EXPORT,
+                                         "hgmreplay location=a.2.hgmrec", (REPLAY " ! " EXPORT),
                                          REPLAY, "hgmreplay location=a.3.hgmrec"};
   for (gint i = 0; i < 5; i++) {
     g_autoptr(GstHarness) harness = harness_new(launches[i], SMALL);

@@ -2,6 +2,7 @@
 
 #include "support/scenes.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/classes.h"
@@ -48,7 +49,7 @@ HgmScene *scene_of_map(const HgmGeometry *geometry, HgmClasses *classes, const g
       hgm_labelling_new(h->width, h->height, hgm_hierarchy_size(h));
   memcpy(labelling->map, map, (gsize)h->width * h->height);
   for (guint i = 0; i < hgm_hierarchy_size(h); i++) {
-    labelling->labels[i] = (guint8)(h->regions[i].colour[0] + 0.5F);
+    labelling->labels[i] = (guint8)lroundf(h->regions[i].colour[0]);
     labelling->confidences[i] = (float)(i % 5) / 4;
   }
   HgmObjectMemory memory = {0};
