@@ -12,18 +12,12 @@ static const struct {
   const char *name;
   GType (*get_type)(void);
 } elements[] = {
-    {"hgmexport", gst_hgm_export_get_type},
-    {"hgmfeatures", gst_hgm_features_get_type},
-    {"hgmforest", gst_hgm_forest_get_type},
-    {"hgminfer", gst_hgm_infer_get_type},
-    {"hgmlabel", gst_hgm_label_get_type},
-    {"hgmmask", gst_hgm_mask_get_type},
-    {"hgmoverlay", gst_hgm_overlay_get_type},
-    {"hgmreplay", gst_hgm_replay_get_type},
-    {"hgmsegment", gst_hgm_segment_get_type},
-    {"hgmtestsrc", gst_hgm_test_src_get_type},
-    {"hgmtrack", gst_hgm_track_get_type},
-    {NULL, NULL},
+    {"hgmexport", gst_hgm_export_get_type},   {"hgmfeatures", gst_hgm_features_get_type},
+    {"hgmforest", gst_hgm_forest_get_type},   {"hgminfer", gst_hgm_infer_get_type},
+    {"hgmlabel", gst_hgm_label_get_type},     {"hgmmask", gst_hgm_mask_get_type},
+    {"hgmoverlay", gst_hgm_overlay_get_type}, {"hgmreplay", gst_hgm_replay_get_type},
+    {"hgmsegment", gst_hgm_segment_get_type}, {"hgmtestsrc", gst_hgm_test_src_get_type},
+    {"hgmtrack", gst_hgm_track_get_type},     {NULL, NULL},
 };
 
 gboolean gst_hgm_plugin_init(GstPlugin *plugin) {

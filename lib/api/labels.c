@@ -23,16 +23,17 @@ GBytes *hgm_scene_get_map(const HgmScene *scene) {
   const gsize width = scene->geometry.frame_width, height = scene->geometry.frame_height;
   g_autofree gssize *steps = hgm_cell_steps(&scene->geometry);
   guint8 *map = g_malloc(width * height);
-  const guint8 *last_cells = NULL;
+  gssize last = -1;
   for (guint y = 0; y < height; y++) {
-    const guint8 *cells = scene->labelling->map + hgm_cell_at(&scene->geometry, 0, y);
+    const gssize first = hgm_cell_at(&scene->geometry, 0, y);
+    const guint8 *cells = scene->labelling->map + first;
     guint8 *restrict row = map + y * width;
-    if (cells == last_cells)
+    if (first == last)
       memcpy(row, row - width, width);
     else
       for (guint x = 0; x < width; x++)
         row[x] = cells[steps[x]];
-    last_cells = cells;
+    last = first;
   }
   return g_bytes_new_take(map, width * height);
 }

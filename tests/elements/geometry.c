@@ -21,7 +21,7 @@ GST_START_TEST(a_scale_may_stand_between_any_stages) {
 GST_END_TEST
 
 static const char *const movers[] = {
-    "videoscale ! video/x-raw,width=320,height=240" SQUARE,
+    "videoscale ! video/x-raw,width=320,height=240,pixel-aspect-ratio=1/1",
     "videocrop left=20",
     "videobox left=20 right=-20",
     "videoflip video-direction=180",

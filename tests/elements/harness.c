@@ -72,8 +72,8 @@ char *pipeline_run(GstElement *pipeline) {
 
 /* GLib abandons the table of quarks that it makes before main(), and Fontconfig keeps offsets in
  * the place of pointers. */
-__attribute__((used, section(".preinit_array"))) static void (*before_libraries)(void) =
-    __lsan_disable;
+__attribute__((used,
+               section(".preinit_array"))) static void (*before_libraries)(void) = __lsan_disable;
 
 __attribute__((constructor)) static void after_libraries(void) {
   __lsan_enable();
