@@ -135,7 +135,7 @@ START_TEST(links_follow_a_pan) {
       continue;
     const HgmRegion *now = &second->hierarchy->regions[i],
                     *then = &first->hierarchy->regions[match];
-    n_near += hypot(now->x + dx - then->x, now->y + dy - then->y) < 8;
+    n_near += hypotf(now->x + dx - then->x, now->y + dy - then->y) < 8;
     n_same += match == i;
   }
   ck_assert_uint_gt(n_near, second->links->n_regions * 7 / 10);

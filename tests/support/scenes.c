@@ -29,8 +29,9 @@ static HgmHierarchy *cut_up(const guint8 *map, guint width, guint height, HgmWor
     image->planes[0][i] = image->planes[1][i] = image->planes[2][i] = map[i];
   HgmHierarchy *hierarchy = NULL;
   for (guint side = 8; side <= 32; side *= 2) {
-    for (guint i = 0; i < width * height; i++)
-      keys[i] = piece_key(map[i], i % width, i / width, side, width);
+    for (guint y = 0; y < height; y++)
+      for (guint x = 0; x < width; x++)
+        keys[y * width + x] = piece_key(map[y * width + x], x, y, side, width);
     if (hierarchy)
       hgm_hierarchy_add_overlaps(hierarchy, keys, piece_key(0, width, height + side, side, width),
                                  workspace);
@@ -59,7 +60,7 @@ HgmScene *scene_of_map(const HgmGeometry *geometry, HgmClasses *classes, const g
 }
 
 HgmScene *scene_of_street(const HgmStreetView *view, guint width, guint height) {
-  g_autofree guint8 *map = g_malloc((gsize)width * height);
+  g_autofree guint8 *map = g_malloc0((gsize)width * height);
   g_autofree guint8 *truth = g_malloc((gsize)view->width * view->height);
   hgm_street_draw_truth(view, truth, (gint)view->width);
   for (guint y = 0; y < height; y++)
