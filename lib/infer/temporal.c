@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MEMORY 0.4F        /* m */
-#define CHANGE_COST 1.8F   /* h */
+#define MEMORY 0.45F       /* m */
+#define CHANGE_COST 2.2F   /* h */
 #define COLOUR_SCALE 30.0F /* σ, in levels */
 #define FULL_BREADTH 10.0F /* in pixels */
-#define HOLDING_LEVELS 45  /* of colour change, for each neighbour that has the last label */
+#define HOLDING_LEVELS 48  /* of colour change, for each neighbour that has the last label */
 #define SPACING 4          /* of the pixels that stand for a region */
 
 /* Sums over the pixels that stand for each region of level 0. */
