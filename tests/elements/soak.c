@@ -3,6 +3,7 @@
 /* The long runs, for `./run soak`. They print what they measure, and need a quiet machine. */
 
 #include <malloc.h>
+#include <math.h>
 
 #include "elements/frames.h"
 
@@ -27,15 +28,15 @@ static void play(GstElement *pipeline) {
 
 typedef struct {
   guint n_frames, n_seen;
-  double early, late; /* memory after a tenth of the frames, and at the last */
+  double early, late; /* the least memory in the second tenth of the frames, and in the last */
 } Memory;
 
+/* The least, because the scenes that are on their way come and go. */
 static void watch_memory(GstElement *sink, GstBuffer *buffer, GstPad *pad, Memory *memory) {
-  memory->n_seen++;
-  if (memory->n_seen == memory->n_frames / 10)
-    memory->early = megabytes_in_use();
-  if (memory->n_seen == memory->n_frames - 50)
-    memory->late = megabytes_in_use();
+  const guint tenth = 10 * memory->n_seen++ / memory->n_frames;
+  double *least = tenth == 1 ? &memory->early : tenth == 9 ? &memory->late : NULL;
+  if (least)
+    *least = *least > 0 ? fmin(*least, megabytes_in_use()) : megabytes_in_use();
 }
 
 static void assert_no_objects_live(void) {
@@ -53,7 +54,7 @@ static void assert_no_objects_live(void) {
 GST_START_TEST(frames_and_cycles_leak_nothing) {
   Memory memory = {.n_frames = 100000};
   GstElement *pipeline = pipeline_new(
-      "hgmtestsrc name=source num-buffers=%u ! " VIDEO(
+      "videotestsrc name=source horizontal-speed=1 num-buffers=%u ! " VIDEO(
           I420, 96,
           54) " ! "
               "hgmlabel analysis-size=5184 roi-meta=true ! tee name=t "
