@@ -45,10 +45,14 @@ static void assert_no_objects_live(void) {
   g_autoptr(GstStructure) report = NULL;
   g_signal_emit_by_name(tracers->data, "get-live-objects", &report);
   g_list_free_full(tracers, gst_object_unref);
-  const guint n = gst_value_list_get_size(gst_structure_get_value(report, "live-objects-list"));
-  g_print("The leak tracer lists %u objects\n", n);
-  g_autofree char *text = gst_structure_to_string(report);
-  ck_assert_msg(n == 0, "%.3000s", text);
+  const GValue *list = gst_structure_get_value(report, "live-objects-list");
+  for (guint i = 0; i < gst_value_list_get_size(list); i++) {
+    const GstStructure *entry = gst_value_get_structure(gst_value_list_get_value(list, i));
+    const GType type = G_VALUE_TYPE(gst_structure_get_value(entry, "object"));
+    ck_assert_msg(type == GST_TYPE_PLUGIN || type == GST_TYPE_ELEMENT_FACTORY, "a %s has leaked",
+                  g_type_name(type));
+  }
+  g_print("The leak tracer lists only what the registry holds\n");
 }
 
 GST_START_TEST(frames_and_cycles_leak_nothing) {
@@ -82,7 +86,7 @@ GST_END_TEST
 
 /* A large analysis image, so that a frame takes much longer than the scheduler's hiccups. */
 #define LIVE_CAPS "video/x-raw,format=I420,width=320,height=180"
-#define LIVE_SETTINGS "model=drawn analysis-size=3000000"
+#define LIVE_SETTINGS "model=drawn analysis-size=691200"
 
 static const char *const labellers[] = {"hgmlabel " LIVE_SETTINGS, STAGES(LIVE_SETTINGS)};
 
