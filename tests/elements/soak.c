@@ -48,9 +48,11 @@ static void assert_no_objects_live(void) {
   const GValue *list = gst_structure_get_value(report, "live-objects-list");
   for (guint i = 0; i < gst_value_list_get_size(list); i++) {
     const GstStructure *entry = gst_value_get_structure(gst_value_list_get_value(list, i));
-    const GType type = G_VALUE_TYPE(gst_structure_get_value(entry, "object"));
+    const GValue *object = gst_structure_get_value(entry, "object");
+    const GType type = G_VALUE_TYPE(object);
     ck_assert_msg(type == GST_TYPE_PLUGIN || type == GST_TYPE_ELEMENT_FACTORY, "a %s has leaked",
                   g_type_name(type));
+    g_value_dup_object(object); /* the report has taken over the registry's reference */
   }
   g_print("The leak tracer lists only what the registry holds\n");
 }
