@@ -8,7 +8,7 @@
 #include "base/matrix.h"
 
 #define PAINTED_OVER 0.1F
-#define EXCUSED 0.8F
+#define PARDON 0.85F /* k */
 #define RARITY_POWER 0.3F
 #define RAREST 1e-3F
 
@@ -25,23 +25,26 @@ void hgm_loss_init(HgmLoss *loss, const HgmCorpus *corpus, const float *shares,
   loss->n_classes = corpus->n_classes;
   for (guint label = 0; label < corpus->n_labels; label++) {
     loss->weights[label] /= MAX(mean_weight, 1);
-    for (guint c = 0; c < corpus->n_classes; c++)
-      loss->allowed[label][c] = corpus->members[label][c] ? 1
-                                : labelled[c]             ? 0
-                                : excused[c]              ? EXCUSED
-                                                          : PAINTED_OVER;
+    for (guint c = 0; c < corpus->n_classes; c++) {
+      const gboolean member = corpus->members[label][c];
+      loss->allowed[label][c] = member ? 1 : labelled[c] || excused[c] ? 0 : PAINTED_OVER;
+      loss->competes[label][c] = member || labelled[c] || !excused[c] || shares[label] == 0;
+    }
   }
 }
 
 static float add_label(const HgmLoss *loss, guint label, float share, const float *p, float *d) {
   const float *allowed = loss->allowed[label], weight = share * loss->weights[label];
-  float likelihood = 1e-20F;
-  for (guint c = 0; c < loss->n_classes; c++)
+  const float *competes = loss->competes[label];
+  float likelihood = 1e-20F, field = 1e-20F;
+  for (guint c = 0; c < loss->n_classes; c++) {
     likelihood += allowed[c] * p[c];
-  const float inverse = 1 / likelihood;
+    field += competes[c] * p[c];
+  }
+  const float reward = 1 / likelihood, pardon = PARDON / field;
   for (guint c = 0; c < loss->n_classes; c++)
-    d[c] += weight * p[c] * (1 - allowed[c] * inverse);
-  return -weight * logf(likelihood);
+    d[c] += weight * p[c] * (1 - PARDON - allowed[c] * reward + competes[c] * pardon);
+  return weight * (PARDON * logf(field) - logf(likelihood));
 }
 
 double hgm_loss_evaluate(const HgmLoss *loss, const HgmSample *sample, guint scale, guint channels,

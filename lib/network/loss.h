@@ -2,12 +2,15 @@
 
 /* The loss of a pixel with label l, where the network says p, is
  *
- *     -w(l) log sum_c a(l, c) p(c).
+ *     -w(l) (log sum_c a(l, c) p(c) - k log q).
  *
  * a is 1 for the classes of the label's set and 0 for the rest, except that a class which the
  * pixel's dataset never labels gets a little: a facade set paints `building` over the pole in front
- * of it. An excused class gets most of 1, or the network would learn to overlook the people in such
- * pictures, and in all that look like them. w favours the labels that are rare in their dataset. */
+ * of it. w favours the labels that are rare in their dataset.
+ *
+ * q is the probability of all but the excused classes that the dataset never labels, and k is near
+ * 1. Finding a person whom a facade set painted over then costs little, and gains nothing. Without
+ * this the network learns to overlook the people in such pictures, and in all that look like them. */
 
 #pragma once
 
@@ -16,7 +19,8 @@
 typedef struct {
   guint n_classes;
   float weights[HGM_MAX_LABELS];
-  float allowed[HGM_MAX_LABELS][HGM_MAX_CLASSES];
+  float allowed[HGM_MAX_LABELS][HGM_MAX_CLASSES];  /* a */
+  float competes[HGM_MAX_LABELS][HGM_MAX_CLASSES]; /* 1 for the classes of q */
 } HgmLoss;
 
 /* The loss for a dataset in which each label has its share of @shares. @excused holds a 0 or 1 for

@@ -93,17 +93,18 @@ START_TEST(rounded_convolutions_stay_near_exact_ones) {
 END_TEST
 
 START_TEST(the_loss_of_a_set_is_that_of_its_summed_probability) {
-  g_autoptr(HgmCorpus) corpus = hgm_corpus_new(3);
-  const guint set = hgm_corpus_label(corpus, (const guint8[]){1, 1, 0});
+  g_autoptr(HgmCorpus) corpus = hgm_corpus_new(4);
+  const guint set = hgm_corpus_label(corpus, (const guint8[]){1, 1, 0, 0});
   g_autofree HgmLoss *loss = g_new(HgmLoss, 1);
-  hgm_loss_init(loss, corpus, (const float[]){0, 0, 0.5F, 0.5F}, (const guint8[3]){0});
+  hgm_loss_init(loss, corpus, (const float[]){0, 0, 0.5F, 0, 0.5F}, (const guint8[]){0, 0, 0, 1});
   g_auto(HgmSample) sample = {image_of_colour(2, 2, 0), g_malloc(4)};
   memcpy(sample.truth, (const guint8[]){set, set, 2, HGM_UNLABELLED}, 4);
 
-  float logits[16] = {logf(0.1F), logf(0.3F), logf(0.6F)}, gradient[16], unused[16];
+  /* Class 3 is excused, so the 0.8 that it takes counts for only 15% of its logarithm. */
+  float logits[16] = {logf(0.02F), logf(0.06F), logf(0.12F), logf(0.8F)}, gradient[16], unused[16];
   const double value = hgm_loss_evaluate(loss, &sample, 2, 16, logits, gradient);
-  ck_assert_double_eq_tol(value, -(2 * log(0.4) + log(0.6)) / 4, 1e-5);
-  for (guint c = 0; c < 3; c++) {
+  ck_assert_double_eq_tol(value, -(2 * log(0.4) + log(0.6) + 3 * 0.15 * log(0.2)) / 4, 1e-5);
+  for (guint c = 0; c < 4; c++) {
     logits[c] += 1e-3F;
     const double slope = (hgm_loss_evaluate(loss, &sample, 2, 16, logits, unused) - value) / 1e-3;
     ck_assert_double_eq_tol(gradient[c], slope, 1e-3);
