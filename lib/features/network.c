@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Learned features: the channels of a small convolutional network, averaged over each region, and
- * the margins between the classes that the network itself reads from that average. */
+/* Learned features, from a small convolutional network. Its last layer is averaged over each region,
+ * and gives the margins between the network's own classes. The `pooled` layers' averages follow:
+ * they let a forest learn other classes, but make it depend more on the look of its pictures. */
 
 #include "network/network.h"
 
@@ -13,12 +14,12 @@
 
 typedef struct {
   GStrv layers;
-  GStrv pooled; /* the layers that are averaged, besides the last */
+  GStrv pooled;
   char *pasted, *recoloured;
   HgmSchedule schedule;
 
   HgmNetwork network;
-  guint pooled_layers[HGM_NETWORK_MAX_LAYERS], n_pooled; /* the last layer first */
+  guint pooled_layers[HGM_NETWORK_MAX_LAYERS], n_pooled;
   guint n_channels;
 } Network;
 
@@ -39,12 +40,11 @@ static const HgmParam params[] = {
 static gboolean find_pooled(const HgmTopology *topology, GStrv names, guint *layers, guint *n,
                             GError **error) {
   *n = 0;
-  layers[(*n)++] = hgm_topology_head(topology) - 1;
   for (; *names; names++) {
     const guint layer = hgm_topology_find(topology, *names);
     if (layer >= hgm_topology_head(topology))
       return hgm_fail(error, HGM_ERROR_NOT_FOUND, "pooled: no layer is called %s.", *names);
-    if (layer != layers[0] && !g_strv_contains((const char *const *)names + 1, *names))
+    if (!g_strv_contains((const char *const *)names + 1, *names))
       layers[(*n)++] = layer;
   }
   return TRUE;
@@ -66,23 +66,37 @@ static guint count(gconstpointer data) {
   return self->n_channels + self->network.topology.n_classes;
 }
 
+/* Fills as many of @means' columns as @layer has channels. */
+static void pool(const HgmLayer *layer, const guint8 *cells, const HgmHierarchy *hierarchy,
+                 HgmWorkspace *workspace, HgmMatrix means) {
+  const gsize row_size = (gsize)(hgm_layer_cells(layer, hierarchy->width) + 1) * layer->channels;
+  float *sums = hgm_scratch0(workspace, float, (gsize)means.n_rows * layer->channels);
+  hgm_pooling_kernels()->pool(layer, cells, hierarchy, hgm_scratch(workspace, float, 2 * row_size),
+                              sums);
+  means.n_columns = layer->channels;
+  hgm_pooling_kernels()->average(hierarchy, sums, &means);
+}
+
 static void describe(gconstpointer data, const HgmImage *image, const HgmHierarchy *hierarchy,
                      HgmWorkspace *workspace, const HgmMatrix *columns) {
   const Network *self = data;
-  const HgmPoolingKernels *kernels = hgm_pooling_kernels();
+  const HgmTopology *topology = &self->network.topology;
   const guint8 *const *outputs = hgm_network_run(&self->network, image, workspace);
-  HgmMatrix means = *columns;
-  for (guint i = 0; i < self->n_pooled; i++) {
-    const HgmLayer *layer = &self->network.topology.layers[self->pooled_layers[i]];
-    const gsize row_size = (gsize)(hgm_layer_cells(layer, image->width) + 1) * layer->channels;
-    float *sums = hgm_scratch0(workspace, float, (gsize)columns->n_rows * layer->channels);
-    kernels->pool(layer, outputs[self->pooled_layers[i]], hierarchy,
-                  hgm_scratch(workspace, float, 2 * row_size), sums);
-    means.n_columns = layer->channels;
-    kernels->average(hierarchy, sums, &means);
-    means.values += layer->channels;
+  const guint last = hgm_topology_head(topology) - 1;
+  HgmMatrix last_means = {0}, rest = *columns;
+  rest.values += topology->n_classes;
+  for (const guint *i = self->pooled_layers; i < self->pooled_layers + self->n_pooled; i++) {
+    pool(&topology->layers[*i], outputs[*i], hierarchy, workspace, rest);
+    last_means = *i == last ? rest : last_means;
+    rest.values += topology->layers[*i].channels;
   }
-  kernels->margins(&self->network.head, columns, self->n_channels);
+  if (!last_means.values) {
+    const guint n = topology->layers[last].channels;
+    last_means = (HgmMatrix){columns->n_rows, n, n,
+                             hgm_scratch(workspace, float, (gsize)columns->n_rows * n)};
+    pool(&topology->layers[last], outputs[last], hierarchy, workspace, last_means);
+  }
+  hgm_pooling_kernels()->margins(&self->network.head, &last_means, columns);
 }
 
 static GVariant *learn(gconstpointer data, const HgmCorpus *corpus, const HgmClasses *classes,

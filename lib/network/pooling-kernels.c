@@ -76,7 +76,7 @@ static inline void write_margins(const float *logits, guint n_classes, float *re
 }
 
 /* Several regions at a time, so that no sum waits for its last term. */
-static void margins(const HgmMatrix *head, const HgmMatrix *table, guint column) {
+static void margins(const HgmMatrix *head, const HgmMatrix *table, const HgmMatrix *result) {
   const guint n_channels = head->n_rows - 1, n_classes = head->n_columns;
   for (guint first = 0; first < table->n_rows; first += HGM_LANES) {
     const guint n = MIN(HGM_LANES, table->n_rows - first);
@@ -96,7 +96,7 @@ static void margins(const HgmMatrix *head, const HgmMatrix *table, guint column)
         hgm_store(logits[i] + c, sums[i]);
     }
     for (guint i = 0; i < n; i++)
-      write_margins(logits[i], n_classes, hgm_matrix_row(table, first + i) + column);
+      write_margins(logits[i], n_classes, hgm_matrix_row(result, first + i));
   }
 }
 

@@ -17,9 +17,9 @@ typedef struct {
   /* From those @sums, which it overwrites, fills @means on every level. */
   void (*average)(const HgmHierarchy *hierarchy, float *sums, const HgmMatrix *means);
 
-  /* Applies @head (network/network.h) to the start of each row of @table. From @column on, writes
-   * by how much each class's log-odds lead those of the best other class. */
-  void (*margins)(const HgmMatrix *head, const HgmMatrix *table, guint column);
+  /* Applies @head (network/network.h) to each row of @means. Writes, at the start of that row of
+   * @margins, by how much each class's log-odds lead those of the best other class. */
+  void (*margins)(const HgmMatrix *head, const HgmMatrix *means, const HgmMatrix *margins);
 } HgmPoolingKernels;
 
 HGM_DECLARE_KERNELS(HgmPoolingKernels, hgm_pooling_kernels)

@@ -80,12 +80,12 @@ static void label_by_network(const HgmNetwork *network, const HgmImage *image,
   }
 }
 
-/* Gives each region the class with the largest of its values from @column on. */
-static void label_by_table(const HgmHierarchy *hierarchy, const HgmMatrix *table, guint column,
+/* Gives each region the class with the largest of its first @n_classes values. */
+static void label_by_table(const HgmHierarchy *hierarchy, const HgmMatrix *table,
                            guint n_classes, guint8 *map) {
   g_autofree guint8 *labels = g_malloc(table->n_rows);
   for (guint i = 0; i < table->n_rows; i++)
-    labels[i] = (guint8)hgm_argmax(hgm_matrix_row(table, i) + column, n_classes);
+    labels[i] = (guint8)hgm_argmax(hgm_matrix_row(table, i), n_classes);
   for (guint i = 0; i < hierarchy->width * hierarchy->height; i++)
     map[i] = labels[hierarchy->ids[i]];
 }
@@ -98,7 +98,7 @@ static void label_by_truth(const Bench *bench, const HgmHierarchy *hierarchy, co
     for (guint c = 0; c < n_classes; c++)
       hgm_matrix_row(votes, hierarchy->ids[i])[c] +=
           (float)(bench->matching.columns[c] == truth[i]);
-  label_by_table(hierarchy, votes, 0, n_classes, map);
+  label_by_table(hierarchy, votes, n_classes, map);
 }
 
 static void count(Bench *bench, Row row, const guint8 *truth, const guint8 *map, gsize area) {
@@ -121,7 +121,7 @@ static gboolean visit(guint index, const HgmLabelledPicture *labelled, HgmWorksp
   g_autofree guint8 *map = g_malloc(area);
   label_by_network(&bench->network, image, workspace, map);
   count(bench, NETWORK, truth, map, area);
-  label_by_table(scene->hierarchy, scene->features, bench->network.head.n_rows - 1,
+  label_by_table(scene->hierarchy, scene->features,
                  bench->model->shape.n_classes, map);
   count(bench, POOLED, truth, map, area);
   label_by_truth(bench, scene->hierarchy, truth, map);
@@ -159,7 +159,7 @@ static gboolean measure(Bench *bench, const char *path, double *ious, GError **e
   return TRUE;
 }
 
-/* The network is the model's first feature set, and pools only its last layer. */
+/* The network is the model's first feature set. */
 static gboolean open_model(Bench *bench, const char *name, GError **error) {
   if (!(bench->model = hgm_model_open(name, error)))
     return FALSE;

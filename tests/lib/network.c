@@ -197,14 +197,15 @@ END_TEST
 
 START_TEST(margins_are_leads_over_the_best_other_class) {
   g_autoptr(HgmMatrix) head = hgm_matrix_new(17, 19);
-  g_autoptr(HgmMatrix) table = hgm_matrix_new(21, 16 + 19);
-  float *channels = hgm_matrix_row(table, 20), *margins = channels + 16;
+  g_autoptr(HgmMatrix) table = hgm_matrix_new(21, 16);
+  g_autoptr(HgmMatrix) result = hgm_matrix_new(21, 19);
+  float *channels = hgm_matrix_row(table, 20), *margins = hgm_matrix_row(result, 20);
   channels[3] = 2;
   channels[9] = 1;
   hgm_matrix_row(head, 3)[17] = 3;
   hgm_matrix_row(head, 9)[1] = 5;
   hgm_matrix_row(head, 16)[1] = -1;
-  hgm_pooling_kernels_for(_i)->margins(head, table, 16);
+  hgm_pooling_kernels_for(_i)->margins(head, table, result);
   for (guint c = 0; c < 19; c++)
     ck_assert_float_eq(margins[c], c == 17 ? 2 : c == 1 ? -2 : -6);
 }
@@ -271,7 +272,7 @@ START_TEST(a_small_network_learns_the_drawn_street) {
   g_autoptr(HgmCorpus) unseen = streets_corpus(100, 4);
   g_autoptr(HgmModel) model = streets_train(
       "[recipe]\nsegmenter=superpixels\nfeatures=network\n[forest]\ntrees=4\n"
-      "[network]\nsteps=150\nrate=0.03\ncrop-width=64\ncrop-height=64\npooled=b\npasted=i\n"
+      "[network]\nsteps=150\nrate=0.03\ncrop-width=64\ncrop-height=64\npooled=b,c\npasted=i\n"
       "[layers]\na=input 3x3/2 16\nb=a 3x3/2 16\nc=a 1x1 16 + b\n",
       corpus, &(HgmTraining){1, 2}, NULL);
   ck_assert_double_gt(streets_accuracy(model, unseen, NULL), 0.75);
