@@ -19,6 +19,19 @@ HgmCorpus *hgm_corpus_new(guint n_classes) {
   return corpus;
 }
 
+HgmCorpus *hgm_corpus_copy(const HgmCorpus *corpus) {
+  HgmCorpus *copy = hgm_corpus_new(corpus->n_classes);
+  copy->n_labels = corpus->n_labels;
+  memcpy(copy->members, corpus->members, sizeof copy->members);
+  for (guint i = 0; i < corpus->samples->len; i++) {
+    const HgmSample *sample = hgm_corpus_sample(corpus, i);
+    const gsize area = (gsize)sample->image->width * sample->image->height;
+    hgm_corpus_add(copy, (HgmSample){hgm_image_ref(sample->image), g_memdup2(sample->truth, area),
+                                     sample->dataset});
+  }
+  return copy;
+}
+
 void hgm_corpus_free(HgmCorpus *corpus) {
   g_array_unref(corpus->samples);
   g_free(corpus);

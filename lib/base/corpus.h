@@ -28,6 +28,7 @@ typedef struct {
 
 /* Has the labels of single classes, and no pictures. */
 HGM_API HgmCorpus *hgm_corpus_new(guint n_classes);
+HgmCorpus *hgm_corpus_copy(const HgmCorpus *corpus);
 HGM_API void hgm_corpus_free(HgmCorpus *corpus);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmCorpus, hgm_corpus_free)
 

@@ -18,6 +18,10 @@ typedef struct {
   /* NULL in a set that learns nothing. Returns a floating value for the method's `load`. */
   GVariant *(*learn)(gconstpointer self, const HgmCorpus *corpus, const HgmClasses *classes,
                      const HgmTraining *training, GError **error);
+
+  /* NULL unless the set learns from altered pictures. Adds @n such, made from @corpus, to @to. */
+  gboolean (*vary)(gconstpointer self, const HgmCorpus *corpus, const HgmClasses *classes,
+                   guint64 seed, guint n, HgmCorpus *to, GError **error);
 } HgmFeatureSet;
 
 /* Ends with NULL. */

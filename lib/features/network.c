@@ -99,17 +99,23 @@ static void describe(gconstpointer data, const HgmImage *image, const HgmHierarc
   hgm_pooling_kernels()->margins(&self->network.head, &last_means, columns);
 }
 
+static gboolean read_pasting(const Network *self, const HgmClasses *classes, HgmPasting *pasting,
+                             GError **error) {
+  *pasting = (HgmPasting){{0}};
+  return (!*self->pasted || hgm_classes_choose(classes, self->pasted, pasting->pasted, error)) &&
+         (!*self->recoloured ||
+          hgm_classes_choose(classes, self->recoloured, pasting->recoloured, error));
+}
+
 static GVariant *learn(gconstpointer data, const HgmCorpus *corpus, const HgmClasses *classes,
                        const HgmTraining *training, GError **error) {
   const Network *self = data;
   HgmTopology topology;
   guint pooled[HGM_NETWORK_MAX_LAYERS], n_pooled;
-  HgmPasting pasting = {{0}};
+  HgmPasting pasting;
   if (!hgm_topology_parse(&topology, (const char *const *)self->layers, corpus->n_classes, error) ||
       !find_pooled(&topology, self->pooled, pooled, &n_pooled, error) ||
-      (*self->pasted && !hgm_classes_choose(classes, self->pasted, pasting.pasted, error)) ||
-      (*self->recoloured &&
-       !hgm_classes_choose(classes, self->recoloured, pasting.recoloured, error)))
+      !read_pasting(self, classes, &pasting, error))
     return NULL;
   if (self->schedule.crop_width % topology.coarsest ||
       self->schedule.crop_height % topology.coarsest) {
@@ -120,9 +126,25 @@ static GVariant *learn(gconstpointer data, const HgmCorpus *corpus, const HgmCla
   return hgm_network_train(&topology, &self->schedule, corpus, &pasting, training, error);
 }
 
+static gboolean vary(gconstpointer self, const HgmCorpus *corpus, const HgmClasses *classes,
+                     guint64 seed, guint n, HgmCorpus *to, GError **error) {
+  HgmPasting pasting;
+  if (!read_pasting(self, classes, &pasting, error))
+    return FALSE;
+  g_autoptr(HgmAugmenter) augmenter = hgm_augmenter_new(corpus, &pasting);
+  const HgmImage *first = hgm_corpus_sample(corpus, 0)->image;
+  for (guint i = 0; i < n; i++) {
+    HgmRandom random = hgm_random_stream(~seed, i);
+    hgm_corpus_add(to, hgm_augmenter_crop(augmenter, (float)i / (float)n, first->width,
+                                          first->height, &random).sample);
+  }
+  return TRUE;
+}
+
 const HgmFeatureSet hgm_network_features = {
     {"network", sizeof(Network), params, HGM_NETWORK_TYPE, load},
     count,
     describe,
     learn,
+    vary,
 };

@@ -25,7 +25,7 @@ struct _HgmRecipe {
   HgmModel *base; /* where the learned features come from; NULL in a model's own recipe */
 
   /* [recipe] */
-  guint analysis_size;
+  guint analysis_size, variations;
   char *segmenter, *classifier, *base_name;
   GStrv features, potentials, class_lines;
 

@@ -27,6 +27,7 @@ static const HgmParam recipe_params[] = {
     {"potentials", HGM_PARAM_NAMES, offsetof(HgmRecipe, potentials)},
     {"analysis-size", HGM_PARAM_UINT, offsetof(HgmRecipe, analysis_size), "172800",
      HGM_MIN_ANALYSIS_SIZE, HGM_MAX_ANALYSIS_SIZE},
+    {"variations", HGM_PARAM_UINT, offsetof(HgmRecipe, variations), "0", 0, 10000},
     {"base", HGM_PARAM_TEXT, offsetof(HgmRecipe, base_name)},
     {"classes", HGM_PARAM_GROUP, offsetof(HgmRecipe, class_lines)},
     {NULL},

@@ -29,6 +29,23 @@ static gboolean learn_features(HgmModel *model, const HgmCorpus *corpus,
   return hgm_model_count_features(model, error);
 }
 
+/* Learned features are nearly always right on the plain training pictures. Altered ones show the
+ * classifier how they fare on others. */
+static HgmCorpus *with_variations(const HgmModel *model, const HgmCorpus *corpus, guint64 seed,
+                                  GError **error) {
+  for (const HgmPart *part = model->parts.features; part->method; part++) {
+    const HgmFeatureSet *set = (const HgmFeatureSet *)part->method;
+    if (!set->vary)
+      continue;
+    g_autoptr(HgmCorpus) more = hgm_corpus_copy(corpus);
+    return set->vary(part->self, corpus, model->classes, seed, model->recipe->variations, more, error)
+               ? g_steal_pointer(&more)
+               : NULL;
+  }
+  g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID, "[recipe] variations need the network features.");
+  return NULL;
+}
+
 /* Scores the examples in @fold by a classifier that learns from the others, and is then dropped. */
 static gboolean score_roughly(const HgmModel *model, const HgmExamples *examples, guint fold,
                               const HgmTraining *training, GError **error) {
@@ -105,8 +122,12 @@ HgmModel *hgm_train(HgmRecipe *recipe, HgmClasses *classes, const HgmCorpus *cor
     return NULL;
   }
   g_autoptr(HgmModel) model = hgm_model_new(recipe, classes, error);
-  if (!model || !learn_features(model, corpus, training, error) ||
-      !learn_the_rest(model, corpus, validation, training, error))
+  if (!model || !learn_features(model, corpus, training, error))
+    return NULL;
+  g_autoptr(HgmCorpus) varied = NULL;
+  if (recipe->variations > 0 && !(varied = with_variations(model, corpus, training->seed, error)))
+    return NULL;
+  if (!learn_the_rest(model, varied ? varied : corpus, validation, training, error))
     return NULL;
   return g_steal_pointer(&model);
 }

@@ -271,7 +271,7 @@ START_TEST(a_small_network_learns_the_drawn_street) {
   g_autoptr(HgmCorpus) corpus = streets_corpus(1, 8);
   g_autoptr(HgmCorpus) unseen = streets_corpus(100, 4);
   g_autoptr(HgmModel) model = streets_train(
-      "[recipe]\nsegmenter=superpixels\nfeatures=network\n[forest]\ntrees=4\n"
+      "[recipe]\nsegmenter=superpixels\nfeatures=network\nvariations=4\n[forest]\ntrees=4\n"
       "[network]\nsteps=150\nrate=0.03\ncrop-width=64\ncrop-height=64\npooled=b,c\npasted=i\n"
       "[layers]\na=input 3x3/2 16\nb=a 3x3/2 16\nc=a 1x1 16 + b\n",
       corpus, &(HgmTraining){1, 2}, NULL);
