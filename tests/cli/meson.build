@@ -1,4 +1,7 @@
 cli_tests = ['datasets', 'evaluation', 'manual', 'photos', 'thesis', 'training', 'video']
+if has_street_model
+  cli_tests += 'street'
+endif
 
 foreach name : cli_tests
   test('cli-' + name, python,

@@ -285,6 +285,15 @@ START_TEST(a_small_network_learns_the_drawn_street) {
 }
 END_TEST
 
+START_TEST(a_stored_model_of_version_1_still_labels) {
+  g_autofree char *path = g_build_filename(g_getenv("HGM_STORED"), "version-1.hgm", NULL);
+  g_autoptr(HgmModel) model = hgm_model_open(path, NULL);
+  ck_assert_str_eq(hgm_classes_get_name(hgm_model_get_classes(model), 5), "sky");
+  g_autoptr(HgmCorpus) unseen = streets_corpus(100, 4);
+  ck_assert_double_eq_tol(streets_accuracy(model, unseen, NULL), 0.826, 0.01);
+}
+END_TEST
+
 START_TEST(a_network_that_does_not_fit_its_layers_is_refused) {
   g_autoptr(GVariant) learned = train(1, &(HgmTraining){1, 1}, NULL);
   GVariant *fields[6];
@@ -313,6 +322,7 @@ void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, margins_are_leads_over_the_best_other_class, 0, n_isas);
   tcase_add_loop_test(tests, a_cell_holds_its_pixels_their_contrast_and_its_height, 0, n_isas);
   tcase_add_test(tests, a_resumed_run_on_other_threads_ends_the_same);
+  tcase_add_test(tests, a_stored_model_of_version_1_still_labels);
   tcase_add_test(tests, a_small_network_learns_the_drawn_street);
   tcase_add_loop_test(tests, a_network_that_does_not_fit_its_layers_is_refused, 0, 6);
 }
