@@ -22,6 +22,10 @@ typedef struct {
   /* NULL unless the set learns from altered pictures. Adds @n such, made from @corpus, to @to. */
   gboolean (*vary)(gconstpointer self, const HgmCorpus *corpus, const HgmClasses *classes,
                    guint64 seed, guint n, HgmCorpus *to, GError **error);
+
+  /* May be NULL. Marks, among the @classes that the set learned, those that a dataset is excused
+   * from labelling. The set's feature c is positive where it takes a region for class c. */
+  void (*excuse)(gconstpointer self, const HgmClasses *classes, guint8 *excused);
 } HgmFeatureSet;
 
 /* Ends with NULL. */

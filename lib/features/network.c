@@ -6,6 +6,8 @@
 
 #include "network/network.h"
 
+#include <string.h>
+
 #include "base/classes.h"
 #include "features/feature-set.h"
 #include "hgm/error.h"
@@ -141,10 +143,17 @@ static gboolean vary(gconstpointer self, const HgmCorpus *corpus, const HgmClass
   return TRUE;
 }
 
+static void excuse(gconstpointer self, const HgmClasses *classes, guint8 *excused) {
+  HgmPasting pasting;
+  read_pasting(self, classes, &pasting, NULL);
+  memcpy(excused, pasting.recoloured, HGM_MAX_CLASSES);
+}
+
 const HgmFeatureSet hgm_network_features = {
     {"network", sizeof(Network), params, HGM_NETWORK_TYPE, load},
     count,
     describe,
     learn,
     vary,
+    excuse,
 };

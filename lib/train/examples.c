@@ -137,3 +137,19 @@ void hgm_examples_share_out(const HgmExamples *examples, const HgmCorpus *corpus
                     hgm_matrix_row(e->scene->scores, i), corpus->n_classes,
                     hgm_matrix_row(e->targets, i));
 }
+
+void hgm_examples_excuse(const HgmExamples *examples, const HgmCorpus *corpus, guint column,
+                         guint c) {
+  g_autofree gboolean *labelled = g_new0(gboolean, corpus->n_datasets);
+  for (guint i = 0; i < corpus->samples->len; i++) {
+    const HgmSample *sample = hgm_corpus_sample(corpus, i);
+    labelled[sample->dataset] |=
+        memchr(sample->truth, (int)c, (gsize)sample->image->width * sample->image->height) != NULL;
+  }
+  for (const HgmExample *e = examples->examples; e < examples->examples + examples->n_examples; e++)
+    for (guint i = 0; i < e->targets->n_rows && !labelled[e->sample->dataset]; i++) {
+      float *targets = hgm_matrix_row(e->targets, i);
+      if (hgm_matrix_row(e->scene->features, i)[column] > 0 && targets[c] == 0)
+        memset(targets, 0, e->targets->n_columns * sizeof *targets);
+    }
+}

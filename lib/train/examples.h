@@ -26,3 +26,7 @@ void hgm_examples_classify(const HgmExamples *examples, guint fold, const HgmPar
 
 /* Adds to the targets each label that is a set, in proportion to the scores of its classes. */
 void hgm_examples_share_out(const HgmExamples *examples, const HgmCorpus *corpus);
+
+/* Clears the targets of each region that feature @column takes for class @c, but does not have it,
+ * in the datasets that never label @c in @corpus. They may have painted over it. */
+void hgm_examples_excuse(const HgmExamples *examples, const HgmCorpus *corpus, guint column, guint c);

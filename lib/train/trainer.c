@@ -46,6 +46,21 @@ static HgmCorpus *with_variations(const HgmModel *model, const HgmCorpus *corpus
   return NULL;
 }
 
+static void excuse_datasets(const HgmModel *model, const HgmExamples *examples,
+                            const HgmCorpus *corpus) {
+  guint column = 0;
+  for (const HgmPart *part = model->parts.features; part->method; part++) {
+    const HgmFeatureSet *set = (const HgmFeatureSet *)part->method;
+    guint8 excused[HGM_MAX_CLASSES] = {0};
+    if (set->excuse && !inherited(model->recipe->base, part->method))
+      set->excuse(part->self, model->classes, excused);
+    for (guint c = 0; c < model->shape.n_classes; c++)
+      if (excused[c])
+        hgm_examples_excuse(examples, corpus, column + c, c);
+    column += set->count(part->self);
+  }
+}
+
 /* Scores the examples in @fold by a classifier that learns from the others, and is then dropped. */
 static gboolean score_roughly(const HgmModel *model, const HgmExamples *examples, guint fold,
                               const HgmTraining *training, GError **error) {
@@ -98,7 +113,11 @@ static gboolean learn_potentials(HgmModel *model, const HgmExamples *examples,
 static gboolean learn_the_rest(HgmModel *model, const HgmCorpus *corpus,
                                const HgmCorpus *validation, const HgmTraining *training,
                                GError **error) {
-  g_auto(HgmExamples) examples = hgm_examples_new(model, corpus, training);
+  g_autoptr(HgmCorpus) varied = NULL;
+  if (model->recipe->variations && !(varied = with_variations(model, corpus, training->seed, error)))
+    return FALSE;
+  g_auto(HgmExamples) examples = hgm_examples_new(model, varied ? varied : corpus, training);
+  excuse_datasets(model, &examples, corpus);
   if (!learn_classifier(model, &examples, corpus, training, error))
     return FALSE;
   if (validation)
@@ -122,12 +141,8 @@ HgmModel *hgm_train(HgmRecipe *recipe, HgmClasses *classes, const HgmCorpus *cor
     return NULL;
   }
   g_autoptr(HgmModel) model = hgm_model_new(recipe, classes, error);
-  if (!model || !learn_features(model, corpus, training, error))
-    return NULL;
-  g_autoptr(HgmCorpus) varied = NULL;
-  if (recipe->variations > 0 && !(varied = with_variations(model, corpus, training->seed, error)))
-    return NULL;
-  if (!learn_the_rest(model, varied ? varied : corpus, validation, training, error))
+  if (!model || !learn_features(model, corpus, training, error) ||
+      !learn_the_rest(model, corpus, validation, training, error))
     return NULL;
   return g_steal_pointer(&model);
 }
