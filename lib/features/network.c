@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Learned features, from a small convolutional network. Its last layer is averaged over each region,
- * and gives the margins between the network's own classes. The `pooled` layers' averages follow:
- * they let a forest learn other classes, but make it depend more on the look of its pictures. */
+/* Learned features, from a small convolutional network. Its last layer is averaged over each
+ * region, and gives the margins between the network's own classes. The `pooled` layers' averages
+ * follow: they let a forest learn other classes, but make it depend more on the look of its
+ * pictures. */
 
 #include "network/network.h"
 
@@ -95,7 +96,7 @@ static void describe(gconstpointer data, const HgmImage *image, const HgmHierarc
   if (!last_means.values) {
     const guint n = topology->layers[last].channels;
     last_means = (HgmMatrix){columns->n_rows, n, n,
-                             hgm_scratch(workspace, float, (gsize)columns->n_rows * n)};
+                             hgm_scratch(workspace, float, (gsize)columns->n_rows *n)};
     pool(&topology->layers[last], outputs[last], hierarchy, workspace, last_means);
   }
   hgm_pooling_kernels()->margins(&self->network.head, &last_means, columns);
@@ -137,8 +138,9 @@ static gboolean vary(gconstpointer self, const HgmCorpus *corpus, const HgmClass
   const HgmImage *first = hgm_corpus_sample(corpus, 0)->image;
   for (guint i = 0; i < n; i++) {
     HgmRandom random = hgm_random_stream(~seed, i);
-    hgm_corpus_add(to, hgm_augmenter_crop(augmenter, (float)i / (float)n, first->width,
-                                          first->height, &random).sample);
+    hgm_corpus_add(
+        to, hgm_augmenter_crop(augmenter, (float)i / (float)n, first->width, first->height, &random)
+                .sample);
   }
   return TRUE;
 }

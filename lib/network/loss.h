@@ -10,7 +10,8 @@
  *
  * q is the probability of all but the excused classes that the dataset never labels, and k is near
  * 1. Finding a person whom a facade set painted over then costs little, and gains nothing. Without
- * this the network learns to overlook the people in such pictures, and in all that look like them. */
+ * this the network learns to overlook the people in such pictures, and in all that look like them.
+ */
 
 #pragma once
 

@@ -7,6 +7,7 @@
 #include "base/vector.h"
 
 #define COMPACTNESS_SHIFT 5
+#define SMOOTH_ENOUGH 7
 
 /* A tile holds its even rows first. Clusters are moved by those alone, at half the cost. */
 static inline gsize row_start(gsize y) {
@@ -28,6 +29,21 @@ static void load_row(const HgmImage *image, guint y, gsize stride, gint16 *restr
     lines[stride + x + 1] = (gint16)((gint16)(red - green + 1024) >> 1);
     lines[2 * stride + x + 1] = (gint16)((gint16)(red + green - 2 * blue + 2048) >> 2);
   }
+}
+
+static inline gint16 magnitude(gint16 value) {
+  return (gint16)(value < 0 ? -value : value);
+}
+
+/* The mean difference in brightness between a pixel and the one below it, beyond a little. Leaves
+ * are rough, and upright edges are not. */
+static inline int roughness(const HgmTile *tile) {
+  gint16 sum = 0;
+  for (guint i = 0; i < HGM_TILE_AREA / 2; i++)
+    sum =
+        (gint16)(sum +
+                 magnitude((gint16)(tile->planes[0][i] - tile->planes[0][i + HGM_TILE_AREA / 2])));
+  return MAX(sum / (HGM_TILE_AREA / 2) - SMOOTH_ENOUGH, 0);
 }
 
 static void load(const HgmTiling *tiling, const HgmImage *image, guint row, gint16 *lines) {
@@ -52,6 +68,9 @@ static void load(const HgmTiling *tiling, const HgmImage *image, guint row, gint
   HgmCluster *clusters = tiling->clusters + (gsize)(row + 1) * (tiling->columns + 2) + 1;
   for (guint column = 0; column < tiling->columns; column++) {
     clusters[column].x = clusters[column].y = HGM_TILE - 1;
+    clusters[column].compactness =
+        (gint16)MIN(tiling->compactness + roughness(&tiles[column]) * tiling->stiffness / 16,
+                    HGM_MAX_COMPACTNESS);
     for (guint plane = 0; plane < 3; plane++) {
       gint16 sum = 0;
       for (guint i = 0; i < HGM_TILE_AREA; i++)
@@ -59,10 +78,6 @@ static void load(const HgmTiling *tiling, const HgmImage *image, guint row, gint
       clusters[column].colour[plane] = (gint16)(sum / HGM_TILE_AREA);
     }
   }
-}
-
-static inline gint16 magnitude(gint16 value) {
-  return (gint16)(value < 0 ? -value : value);
 }
 
 /* Each pixel's position, in half pixels, from the corners of the tiles before, at and after it. */
@@ -82,8 +97,8 @@ static void grid_init(Grid *grid) {
 /* For the tile's first @n pixels. A distance and its candidate share 16 bits, so that one minimum
  * keeps both. */
 static inline void find_nearest(const HgmTile *tile, const Grid *grid, const HgmCluster *corner,
-                                gsize stride, gint16 compactness, guint n,
-                                guint16 *restrict nearest) {
+                                gsize stride, guint n, guint16 *restrict nearest) {
+  const gint16 compactness = corner[stride + 1].compactness;
   for (guint i = 0; i < n; i++)
     nearest[i] = G_MAXUINT16;
 #pragma GCC unroll 9
@@ -137,8 +152,7 @@ static void measure(const HgmTiling *tiling) {
   for (gsize row = 0; row < tiling->rows; row++)
     for (gsize corner = row * stride; corner < row * stride + tiling->columns; corner++, tile++) {
       guint16 nearest[HGM_TILE_AREA / 2];
-      find_nearest(tile, &grid, tiling->clusters + corner, stride, tiling->compactness,
-                   HGM_TILE_AREA / 2, nearest);
+      find_nearest(tile, &grid, tiling->clusters + corner, stride, HGM_TILE_AREA / 2, nearest);
       add_to_sums(tile, &grid, nearest, tiling->sums + corner, stride);
     }
 }
@@ -154,7 +168,7 @@ static void assign(const HgmTiling *tiling, guint width, guint32 *ids) {
       guint16 nearest[HGM_TILE_AREA];
       guint32 clusters[HGM_TILE_AREA];
       find_nearest(&tiling->tiles[row * tiling->columns + column], &grid, tiling->clusters + corner,
-                   stride, tiling->compactness, HGM_TILE_AREA, nearest);
+                   stride, HGM_TILE_AREA, nearest);
       for (guint i = 0; i < HGM_TILE_AREA; i++) {
         const guint16 k = nearest[i] % 16, down = (guint16)(k * 11) >> 5; /* k / 3 */
         clusters[i] = corner + (guint16)(down * (guint16)(stride - 3) + k);

@@ -10,6 +10,7 @@
 
 #define HGM_TILE 8
 #define HGM_TILE_AREA (HGM_TILE * HGM_TILE)
+#define HGM_MAX_COMPACTNESS 12
 
 /* Brightness and two opponent colours, all from 0 to 255. */
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
 /* Positions are in half pixels, from the corner of the cluster's own tile. */
 typedef struct {
   gint16 colour[3], x, y;
+  gint16 compactness; /* for the pixels of its own tile */
 } HgmCluster;
 
 /* A colour's sum wraps round past 257 of the 288 pixels in reach, which only moves the cluster
@@ -31,7 +33,7 @@ typedef struct {
 /* @clusters and @sums have a margin of one all round, so rows are @columns + 2 long. */
 typedef struct {
   guint columns, rows;
-  gint16 compactness;
+  gint16 compactness, stiffness;
   HgmTile *tiles;
   HgmCluster *clusters;
   HgmClusterSums *sums;

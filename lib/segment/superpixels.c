@@ -5,6 +5,9 @@
  *
  *     |brightness| + 2 |red-green| + 2 |yellow-blue| + compactness (dx^2 + dy^2) / 8.
  *
+ * Compactness grows by stiffness / 16 for each level of a tile's roughness. Otherwise foliage falls
+ * into thousands of specks, which cost time and add nothing.
+ *
  * Clusters start from the same grid in every frame, which keeps them steady. A cluster that falls
  * into pieces keeps them all, down to a few pixels, and so a pole stays apart from the wall behind
  * it. A coarser level comes from two rounds in which each region joins its nearest neighbour in
@@ -19,12 +22,14 @@
 #define MERGING_ROUNDS 2
 
 typedef struct {
-  guint compactness, iterations, min_area;
+  guint compactness, iterations, min_area, stiffness;
   float merge_limits[HGM_MAX_LEVELS - 1];
 } Superpixels;
 
 static const HgmParam params[] = {
-    {"compactness", HGM_PARAM_UINT, offsetof(Superpixels, compactness), "3", 1, 12},
+    {"compactness", HGM_PARAM_UINT, offsetof(Superpixels, compactness), "3", 1,
+     HGM_MAX_COMPACTNESS},
+    {"stiffness", HGM_PARAM_UINT, offsetof(Superpixels, stiffness), "0", 0, 100},
     {"iterations", HGM_PARAM_UINT, offsetof(Superpixels, iterations), "1", 0, 20},
     {"min-area", HGM_PARAM_UINT, offsetof(Superpixels, min_area), "10", 4, HGM_TILE_AREA},
     {"merge-limits", HGM_PARAM_FLOAT, offsetof(Superpixels, merge_limits), "90, 150", 0, 765,
@@ -52,7 +57,8 @@ static const guint32 *cluster(const Superpixels *self, const HgmImage *image,
   const HgmSuperpixelKernels *kernels = hgm_superpixel_kernels();
   HgmTiling tiling = {.columns = (image->width + HGM_TILE - 1) / HGM_TILE,
                       .rows = (image->height + HGM_TILE - 1) / HGM_TILE,
-                      .compactness = (gint16)self->compactness};
+                      .compactness = (gint16)self->compactness,
+                      .stiffness = (gint16)self->stiffness};
   const guint n_clusters = (tiling.columns + 2) * (tiling.rows + 2);
   tiling.tiles = hgm_scratch(workspace, HgmTile, tiling.columns * tiling.rows);
   tiling.clusters = hgm_scratch(workspace, HgmCluster, n_clusters);

@@ -29,4 +29,5 @@ void hgm_examples_share_out(const HgmExamples *examples, const HgmCorpus *corpus
 
 /* Clears the targets of each region that feature @column takes for class @c, but does not have it,
  * in the datasets that never label @c in @corpus. They may have painted over it. */
-void hgm_examples_excuse(const HgmExamples *examples, const HgmCorpus *corpus, guint column, guint c);
+void hgm_examples_excuse(const HgmExamples *examples, const HgmCorpus *corpus, guint column,
+                         guint c);

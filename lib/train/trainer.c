@@ -38,11 +38,13 @@ static HgmCorpus *with_variations(const HgmModel *model, const HgmCorpus *corpus
     if (!set->vary)
       continue;
     g_autoptr(HgmCorpus) more = hgm_corpus_copy(corpus);
-    return set->vary(part->self, corpus, model->classes, seed, model->recipe->variations, more, error)
+    return set->vary(part->self, corpus, model->classes, seed, model->recipe->variations, more,
+                     error)
                ? g_steal_pointer(&more)
                : NULL;
   }
-  g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID, "[recipe] variations need the network features.");
+  g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID,
+              "[recipe] variations need the network features.");
   return NULL;
 }
 
@@ -114,7 +116,8 @@ static gboolean learn_the_rest(HgmModel *model, const HgmCorpus *corpus,
                                const HgmCorpus *validation, const HgmTraining *training,
                                GError **error) {
   g_autoptr(HgmCorpus) varied = NULL;
-  if (model->recipe->variations && !(varied = with_variations(model, corpus, training->seed, error)))
+  if (model->recipe->variations &&
+      !(varied = with_variations(model, corpus, training->seed, error)))
     return FALSE;
   g_auto(HgmExamples) examples = hgm_examples_new(model, varied ? varied : corpus, training);
   excuse_datasets(model, &examples, corpus);

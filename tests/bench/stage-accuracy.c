@@ -81,8 +81,8 @@ static void label_by_network(const HgmNetwork *network, const HgmImage *image,
 }
 
 /* Gives each region the class with the largest of its first @n_classes values. */
-static void label_by_table(const HgmHierarchy *hierarchy, const HgmMatrix *table,
-                           guint n_classes, guint8 *map) {
+static void label_by_table(const HgmHierarchy *hierarchy, const HgmMatrix *table, guint n_classes,
+                           guint8 *map) {
   g_autofree guint8 *labels = g_malloc(table->n_rows);
   for (guint i = 0; i < table->n_rows; i++)
     labels[i] = (guint8)hgm_argmax(hgm_matrix_row(table, i), n_classes);
@@ -121,8 +121,7 @@ static gboolean visit(guint index, const HgmLabelledPicture *labelled, HgmWorksp
   g_autofree guint8 *map = g_malloc(area);
   label_by_network(&bench->network, image, workspace, map);
   count(bench, NETWORK, truth, map, area);
-  label_by_table(scene->hierarchy, scene->features,
-                 bench->model->shape.n_classes, map);
+  label_by_table(scene->hierarchy, scene->features, bench->model->shape.n_classes, map);
   count(bench, POOLED, truth, map, area);
   label_by_truth(bench, scene->hierarchy, truth, map);
   count(bench, PERFECT, truth, map, area);

@@ -197,7 +197,7 @@ typedef struct {
 
 static void cluster(HgmIsa isa, const HgmImage *image, Clustering *result) {
   const HgmSuperpixelKernels *kernels = hgm_superpixel_kernels_for(isa);
-  const HgmTiling tiling = {5, 3, 3, result->tiles, result->clusters, result->sums};
+  const HgmTiling tiling = {5, 3, 1, 2, result->tiles, result->clusters, result->sums};
   gint16 lines[4 * 7 * HGM_TILE];
   for (guint row = 0; row < 3; row++)
     kernels->load(&tiling, image, row, lines);
