@@ -70,7 +70,7 @@ HgmLabelling *hgm_inferrer_label(HgmInferrer *inferrer, const HgmGraphicalModel 
   }
   paint(h, labelling);
   if (follows)
-    hgm_hold_borders(inferrer->last, scene->image, labelling->map, workspace);
+    hgm_hold_borders(inferrer->last, scene, labelling->map, workspace);
   hgm_find_objects(&inferrer->objects, h, follows ? scene->links : NULL, labelling, workspace);
 
   g_clear_pointer(&inferrer->last, hgm_scene_unref);

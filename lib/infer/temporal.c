@@ -5,11 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MEMORY 0.45F       /* m */
-#define CHANGE_COST 2.2F   /* h */
+#define MEMORY 0.3F        /* m */
+#define CHANGE_COST 4.2F   /* h */
 #define COLOUR_SCALE 30.0F /* σ, in levels */
-#define FULL_BREADTH 10.0F /* in pixels */
-#define HOLDING_LEVELS 48  /* of colour change, for each neighbour that has the last label */
+#define FULL_BREADTH 5.0F  /* in pixels */
+#define HOLDING_LEVELS 96  /* of colour change, for each neighbour that has the last label */
+#define MOVING_LEVELS 18   /* instead, where the motion brings the new label */
 #define SPACING 4          /* of the pixels that stand for a region */
 
 /* Sums over the pixels that stand for each region of level 0. */
@@ -116,8 +117,18 @@ void hgm_temporal_term(const HgmScene *last, const HgmScene *scene, HgmMatrix **
   memcpy(hgm_matrix_row(*favoured, n_linked), hgm_matrix_row(scores, n_linked), coarser);
 }
 
+/* The last label of the pixel that @at came from. */
+static guint8 label_before_motion(const HgmScene *last, const HgmScene *scene, gsize at) {
+  const gint width = (gint)scene->geometry.width, height = (gint)scene->geometry.height;
+  const guint region = scene->hierarchy->ids[at];
+  const gint x = (gint)at % width + scene->links->to[region].x;
+  const gint y = (gint)at / width + scene->links->to[region].y;
+  return last->labelling->map[CLAMP(y, 0, height - 1) * width + CLAMP(x, 0, width - 1)];
+}
+
 /* For pixel @at, which is not on the picture's edge. */
-static gboolean holds(const HgmScene *last, const HgmImage *image, const guint8 *map, gsize at) {
+static gboolean holds(const HgmScene *last, const HgmScene *scene, const guint8 *map, gsize at) {
+  const HgmImage *image = scene->image;
   const guint8 label = last->labelling->map[at];
   gint support = 0, change = 0;
   for (const guint8 *row = map + at - image->width; row <= map + at + image->width;
@@ -125,7 +136,8 @@ static gboolean holds(const HgmScene *last, const HgmImage *image, const guint8 
     support += (row[-1] == label) + (row[0] == label) + (row[1] == label);
   for (guint plane = 0; plane < 3; plane++)
     change += abs(image->planes[plane][at] - last->image->planes[plane][at]);
-  return change < HOLDING_LEVELS * support;
+  const gboolean arrived = label_before_motion(last, scene, at) == map[at];
+  return change < (arrived ? MOVING_LEVELS : HOLDING_LEVELS) * support;
 }
 
 /* A bit in each byte in which eight of @a and @b differ. */
@@ -137,8 +149,9 @@ static guint64 differences(const guint8 *a, const guint8 *b) {
   return (GUINT64_FROM_LE((first ^ second) & low) + low) & ~low;
 }
 
-void hgm_hold_borders(const HgmScene *last, const HgmImage *image, guint8 *map,
+void hgm_hold_borders(const HgmScene *last, const HgmScene *scene, guint8 *map,
                       HgmWorkspace *workspace) {
+  const HgmImage *image = scene->image;
   const gsize width = image->width, size = width * image->height;
   const guint8 *old = last->labelling->map;
   const guint8 *fresh = memcpy(hgm_scratch(workspace, guint8, size), map, size);
@@ -147,7 +160,7 @@ void hgm_hold_borders(const HgmScene *last, const HgmImage *image, guint8 *map,
       for (guint64 bits = differences(fresh + start + x, old + start + x); bits; bits &= bits - 1) {
         const gsize at = start + x + __builtin_ctzll(bits) / 8;
         if (at + 1 < start + width)
-          map[at] = holds(last, image, fresh, at) ? old[at] : fresh[at];
+          map[at] = holds(last, scene, fresh, at) ? old[at] : fresh[at];
       }
     }
   }

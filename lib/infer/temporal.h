@@ -19,5 +19,5 @@ void hgm_temporal_term(const HgmScene *last, const HgmScene *scene, HgmMatrix **
 
 /* Gives pixels of @map back their last label where a neighbour has it and their colour has changed
  * little. */
-void hgm_hold_borders(const HgmScene *last, const HgmImage *image, guint8 *map,
+void hgm_hold_borders(const HgmScene *last, const HgmScene *scene, guint8 *map,
                       HgmWorkspace *workspace);

@@ -194,14 +194,25 @@ static HgmScene *stripe(guint left, guint right) {
   return scene_of_map(&(HgmGeometry){SIDE, SIDE, 0, SIDE, SIDE}, classes, map[0]);
 }
 
-START_TEST(a_border_is_held_by_one_pixel_unless_the_picture_changed) {
+/* The stripe grows from 10..20 to 9..23, on a picture that was 0x404040. */
+static const struct {
+  guint32 colour;
+  gint16 motion;
+  guint left, right;
+} holdings[] = {{0x606060, 0, 10, 22}, {0xe0e0e0, 0, 9, 23}, {0x606060, -3, 10, 23}};
+
+START_TEST(a_border_is_held_by_one_pixel_unless_the_picture_changed_or_moved) {
   g_autoptr(HgmWorkspace) workspace = hgm_workspace_new(1);
   g_autoptr(HgmScene) last = stripe(10, 20);
   g_autoptr(HgmScene) now = stripe(9, 23);
-  g_autoptr(HgmScene) expected = _i ? stripe(9, 23) : stripe(10, 22);
+  g_autoptr(HgmScene) expected = stripe(holdings[_i].left, holdings[_i].right);
   last->image = image_of_colour(SIDE, SIDE, 0x404040);
-  g_autoptr(HgmImage) image = image_of_colour(SIDE, SIDE, _i ? 0x808080 : 0x484848);
-  hgm_hold_borders(last, image, now->labelling->map, workspace);
+  now->image = image_of_colour(SIDE, SIDE, holdings[_i].colour);
+  g_clear_pointer(&now->hierarchy, hgm_hierarchy_unref);
+  now->hierarchy = hgm_hierarchy_new(now->image, (const guint32[SIDE * SIDE]){0}, 1, workspace);
+  now->links = g_atomic_rc_box_alloc0(sizeof *now->links + sizeof now->links->to[0]);
+  now->links->to[0].x = holdings[_i].motion;
+  hgm_hold_borders(last, now, now->labelling->map, workspace);
   ck_assert_mem_eq(now->labelling->map + SIDE, expected->labelling->map + SIDE, SIDE * (SIDE - 2));
 }
 END_TEST
@@ -270,7 +281,8 @@ void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, links_follow_a_pan, 0, 4);
   tcase_add_loop_test(tests, nothing_carries_over_a_cut_but_a_change_of_exposure_is_none, 0, 6);
   tcase_add_test(tests, a_noisy_still_flickers_under_half_as_much);
-  tcase_add_loop_test(tests, a_border_is_held_by_one_pixel_unless_the_picture_changed, 0, 2);
+  tcase_add_loop_test(tests, a_border_is_held_by_one_pixel_unless_the_picture_changed_or_moved, 0,
+                      G_N_ELEMENTS(holdings));
   tcase_add_loop_test(tests, objects_are_the_connected_areas_of_the_map, 0, 5);
   tcase_add_loop_test(tests, a_hidden_object_is_looked_for_where_it_has_moved_to, 0, 2);
 }

@@ -54,7 +54,7 @@ def commands(page):
 @each_page
 def test_it_names_only_what_exists(page):
     targets = run(ROOT / "run", "help")
-    for target in re.findall(r"\./run (\w+)", page.read_text()):
+    for target in re.findall(r"\./run ([\w-]+)", page.read_text()):
         assert target == "help" or f"\n  {target} " in targets
     for name, rest in re.findall(r"\bhgm (label|train|eval|info)\b([^|;&#\n]*)", commands(page)):
         usage = run("hgm", name, "--help")

@@ -29,7 +29,7 @@ def results(locale, monkeypatch, home):
     monkeypatch.chdir(home / locale)
     variables = {"LC_ALL": locale, "LOCPATH": str(home / "locales")}
     recipe = (ROOT / "tests/support/sky.recipe").read_text().split("[classes]")[0]
-    Path("own.recipe").write_text(f"{recipe}balance = 0.35\n")
+    Path("own.recipe").write_text(recipe.replace("[forest]", "[forest]\nbalance = 0.35"))
     run("hgm", "train", "../dataset", "--recipe", "own.recipe", "-o", "own.hgm", **variables)
     point = run(sys.executable, "-c", HOST, **variables).strip()
     scores = run("hgm", "eval", "../dataset", "--model", "own.hgm", "--json", **variables)
