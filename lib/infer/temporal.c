@@ -136,8 +136,9 @@ static gboolean holds(const HgmScene *last, const HgmScene *scene, const guint8 
     support += (row[-1] == label) + (row[0] == label) + (row[1] == label);
   for (guint plane = 0; plane < 3; plane++)
     change += abs(image->planes[plane][at] - last->image->planes[plane][at]);
-  const gboolean arrived = label_before_motion(last, scene, at) == map[at];
-  return change < (arrived ? MOVING_LEVELS : HOLDING_LEVELS) * support;
+  if (change < MOVING_LEVELS * support)
+    return TRUE;
+  return change < HOLDING_LEVELS * support && label_before_motion(last, scene, at) != map[at];
 }
 
 /* A bit in each byte in which eight of @a and @b differ. */

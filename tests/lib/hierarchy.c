@@ -59,6 +59,7 @@ static void check_borders(const HgmHierarchy *h, guint level) {
 
 /* By spreading the least pixel index through each piece until nothing changes. */
 static guint count_pieces(const guint32 *ids, guint width, guint area) {
+
   g_autofree guint *least = g_new(guint, area);
   for (guint i = 0; i < area; i++)
     least[i] = i;
@@ -66,7 +67,8 @@ static guint count_pieces(const guint32 *ids, guint width, guint area) {
     changed = FALSE;
     for (guint i = 0; i < 2 * area; i++) {
       const guint a = i / 2, b = a + (i % 2 ? 1 : width);
-      if (b < area && (i % 2 == 0 || b % width) && ids[a] == ids[b] && least[a] != least[b]) {
+      if (b < area && (i % 2 == 0 || b % MAX(width, 1)) && ids[a] == ids[b] &&
+          least[a] != least[b]) {
         least[a] = least[b] = MIN(least[a], least[b]);
         changed = TRUE;
       }
