@@ -86,7 +86,8 @@ GST_START_TEST(frames_and_cycles_leak_nothing) {
 }
 GST_END_TEST
 
-/* A large analysis image, so that a frame takes much longer than the scheduler's hiccups. */
+/* A large analysis image, so that a frame takes much longer than the scheduler's hiccups. The
+ * source is videotestsrc, since hgmtestsrc could not draw at five times our speed. */
 #define LIVE_CAPS "video/x-raw,format=I420,width=320,height=180"
 #define LIVE_SETTINGS "model=drawn analysis-size=691200"
 
@@ -94,15 +95,11 @@ static const char *const labellers[] = {"hgmlabel " LIVE_SETTINGS, STAGES(LIVE_S
 
 /* The mean time for one frame to pass all the stages, with nothing else at work. */
 static GstClockTime analysis_time(void) {
-  g_autoptr(GstHarness) harness = harness_new(STAGES(LIVE_SETTINGS), SMALL);
-  GstClockTime total = 0;
-  for (guint i = 0; i <= 20; i++) {
-    GstBuffer *frame = street_frame(SMALL, i);
-    const GstClockTime began = gst_util_get_timestamp();
-    hgm_scene_unref(label(harness, frame));
-    total += i > 0 ? gst_util_get_timestamp() - began : 0;
-  }
-  return total / 20;
+  g_autoptr(GstElement) pipeline = pipeline_new("videotestsrc num-buffers=100 ! " LIVE_CAPS
+                                                " ! " STAGES(LIVE_SETTINGS) " ! fakesink");
+  const GstClockTime began = gst_util_get_timestamp();
+  play(pipeline);
+  return (gst_util_get_timestamp() - began) / 100;
 }
 
 typedef struct {
@@ -127,7 +124,7 @@ GST_START_TEST(a_live_source_at_five_times_our_speed_is_not_kept_waiting) {
   Memory memory = {.n_frames = 60 * rate};
   Delays delays = {0};
   g_autoptr(GstElement) pipeline =
-      pipeline_new("hgmtestsrc is-live=true num-buffers=%u ! " LIVE_CAPS ",framerate=%u/1 ! %s ! "
+      pipeline_new("videotestsrc is-live=true num-buffers=%u ! " LIVE_CAPS ",framerate=%u/1 ! %s ! "
                    "fakesink name=sink signal-handoffs=true",
                    memory.n_frames, rate, labellers[__i__]);
   g_signal_connect(child(pipeline, "sink"), "handoff", G_CALLBACK(watch_memory), &memory);
