@@ -83,7 +83,7 @@ def test_completion(hgm):
 @pytest.mark.parametrize("machine", [":", "4/./fake-ssh elsewhere"])
 def test_drives_are_spread(hgm, drawn, machine):
     Path("fake-ssh").write_text(
-        '#!/bin/sh\nshift\n[ "$1" = -- ] && shift\ncd / && exec sh -c "$*"\n'
+        '#!/bin/sh\nshift\n[ "$1" = -- ] && shift\ncd / && SHELL=/bin/sh exec sh -c "$*"\n'
     )
     Path("fake-ssh").chmod(0o755)
     drives = ["monday/drive", "tuesday/drive", AWKWARD]
