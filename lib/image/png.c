@@ -33,9 +33,11 @@ static void on_error(png_structp png, const char *cause) {
 static void on_warning(png_structp png, const char *cause) {
 }
 
+/* libpng allocates what a chunk claims before it reads it. */
 static void on_read(png_structp png, png_bytep to, size_t length) {
   Decoder *decoder = png_get_io_ptr(png);
-  if (length > decoder->n_left)
+  if (length > decoder->n_left || (png_get_io_state(png) & PNG_IO_CHUNK_HDR &&
+                                   png_get_uint_32(decoder->data) > decoder->n_left))
     png_error(png, "it is cut short");
   memcpy(to, decoder->data, length);
   decoder->data += length;
@@ -46,6 +48,10 @@ static gboolean try_reading(Decoder *decoder, ReadPixels read_pixels, gpointer r
   if (setjmp(png_jmpbuf(decoder->png)))
     return FALSE;
   png_set_read_fn(decoder->png, decoder, on_read);
+  /* Compressed text and profiles are of no use here, and could swell to gigabytes. */
+  png_set_keep_unknown_chunks(decoder->png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+  png_set_keep_unknown_chunks(decoder->png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "eXIf",
+                              1);
 #ifdef PNG_IGNORE_ADLER32 /* newer builds of libpng leave it out */
   png_set_option(decoder->png, PNG_IGNORE_ADLER32, PNG_OPTION_ON); /* each chunk has a CRC */
 #endif

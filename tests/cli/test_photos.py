@@ -6,6 +6,7 @@ import resource
 import shutil
 import signal
 import zipfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from helpers import (
     files_in,
     json_lines,
     pixels,
+    png_chunk,
     png_claiming,
     read_labelmap,
     wait_for,
@@ -24,6 +26,7 @@ from helpers import (
 from PIL import Image, ImageOps
 
 SKY, CAR = 5, 7
+PNG_HEADER_SIZE = 33
 
 
 @pytest.fixture
@@ -192,6 +195,24 @@ def test_bad_pictures_are_reported_and_the_rest_go_on(hgm, photos):
     assert lines[-1] == "hgm: 6 of 9 pictures failed."
     assert len(files_in("out")) == 4
     assert len(json_lines(Path("j").read_text())) == 3
+
+
+def with_chunks(photo, chunks):
+    photo.save("in/plain.png")
+    plain = Path("in/plain.png").read_bytes()
+    Path("in/odd.png").write_bytes(plain[:PNG_HEADER_SIZE] + chunks + plain[PNG_HEADER_SIZE:])
+
+
+@pytest.mark.parametrize("name", ["eXIf", "tEXt", "zTXt", "iTXt", "sPLT", "pCAL", "sCAL", "miNe"])
+def test_a_chunk_longer_than_its_file_is_refused(hgm, photo, name):
+    with_chunks(photo, b"\x7f\xff\xff\x00" + name.encode())
+    assert "odd.png: the PNG file cannot be decoded (it is cut short)" in hgm.fails("label", "in")
+
+
+def test_compressed_text_is_not_unpacked(hgm, photo):
+    with_chunks(photo, 900 * png_chunk(b"zTXtnote\0\0" + zlib.compress(b"a" * 7_000_000)))
+    hgm("label", "in", "--masks", "out", limits=[(resource.RLIMIT_CPU, 3)])
+    assert np.array_equal(pixels("out/odd.png"), pixels("out/plain.png"))
 
 
 def test_two_inputs_never_share_a_mask(hgm, photo):
