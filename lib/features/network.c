@@ -5,14 +5,13 @@
  * follow: they let a forest learn other classes, but make it depend more on the look of its
  * pictures. */
 
-#include "network/network.h"
+#include "features/network.h"
 
 #include <string.h>
 
 #include "base/classes.h"
-#include "features/feature-set.h"
 #include "hgm/error.h"
-#include "network/course.h"
+#include "network/network.h"
 #include "network/pooling-kernels.h"
 
 typedef struct {
@@ -110,23 +109,29 @@ static gboolean read_pasting(const Network *self, const HgmClasses *classes, Hgm
           hgm_classes_choose(classes, self->recoloured, pasting->recoloured, error));
 }
 
-static GVariant *learn(gconstpointer data, const HgmCorpus *corpus, const HgmClasses *classes,
-                       const HgmTraining *training, GError **error) {
-  const Network *self = data;
-  HgmTopology topology;
+gboolean hgm_network_course(gconstpointer self, const HgmClasses *classes, HgmCourse *course,
+                            GError **error) {
+  const Network *network = self;
   guint pooled[HGM_NETWORK_MAX_LAYERS], n_pooled;
-  HgmPasting pasting;
-  if (!hgm_topology_parse(&topology, (const char *const *)self->layers, corpus->n_classes, error) ||
-      !find_pooled(&topology, self->pooled, pooled, &n_pooled, error) ||
-      !read_pasting(self, classes, &pasting, error))
-    return NULL;
-  if (self->schedule.crop_width % topology.coarsest ||
-      self->schedule.crop_height % topology.coarsest) {
-    g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID,
-                "crop-width and crop-height must be multiples of %u.", topology.coarsest);
-    return NULL;
-  }
-  return hgm_network_train(&topology, &self->schedule, corpus, &pasting, training, error);
+  course->schedule = network->schedule;
+  if (!hgm_topology_parse(&course->topology, (const char *const *)network->layers,
+                          hgm_classes_get_count(classes), error) ||
+      !find_pooled(&course->topology, network->pooled, pooled, &n_pooled, error) ||
+      !read_pasting(network, classes, &course->pasting, error))
+    return FALSE;
+  const guint coarsest = course->topology.coarsest;
+  return (course->schedule.crop_width % coarsest == 0 &&
+          course->schedule.crop_height % coarsest == 0) ||
+         hgm_fail(error, HGM_ERROR_INVALID, "crop-width and crop-height must be multiples of %u.",
+                  coarsest);
+}
+
+static GVariant *learn(gconstpointer self, const HgmCorpus *corpus, const HgmClasses *classes,
+                       const HgmTraining *training, GError **error) {
+  HgmCourse course;
+  return hgm_network_course(self, classes, &course, error)
+             ? hgm_course_take(&course, corpus, training, error)
+             : NULL;
 }
 
 static gboolean vary(gconstpointer self, const HgmCorpus *corpus, const HgmClasses *classes,

@@ -85,10 +85,6 @@ void hgm_augmenter_free(HgmAugmenter *augmenter) {
   g_free(augmenter);
 }
 
-const HgmPasting *hgm_augmenter_pasting(const HgmAugmenter *augmenter) {
-  return augmenter->pasting;
-}
-
 float hgm_augmenter_share(const HgmAugmenter *augmenter, guint dataset, guint label) {
   const Dataset *counts = &augmenter->datasets[dataset];
   return (float)(counts->pixels[label] / MAX(counts->all_pixels, 1));

@@ -21,8 +21,6 @@ HgmAugmenter *hgm_augmenter_new(const HgmCorpus *corpus, const HgmPasting *pasti
 void hgm_augmenter_free(HgmAugmenter *augmenter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmAugmenter, hgm_augmenter_free)
 
-const HgmPasting *hgm_augmenter_pasting(const HgmAugmenter *augmenter);
-
 /* The share of the labelled pixels of @dataset that have @label. */
 float hgm_augmenter_share(const HgmAugmenter *augmenter, guint dataset, guint label);
 

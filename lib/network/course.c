@@ -23,14 +23,14 @@ typedef struct {
 } Checkpoint;
 
 /* Of everything that decides a step, but for the number of steps. */
-static char *fingerprint_of(const HgmTopology *topology, HgmSchedule schedule,
-                            const HgmCorpus *corpus, const HgmPasting *pasting, guint64 seed) {
+static char *fingerprint_of(const HgmCourse *course, const HgmCorpus *corpus, guint64 seed) {
   g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+  HgmSchedule schedule = course->schedule;
   schedule.steps = 0;
-  g_checksum_update(sum, (const guchar *)topology, sizeof *topology);
+  g_checksum_update(sum, (const guchar *)&course->topology, sizeof course->topology);
   g_checksum_update(sum, (const guchar *)&schedule, sizeof schedule);
   g_checksum_update(sum, (const guchar *)&seed, sizeof seed);
-  g_checksum_update(sum, (const guchar *)pasting, sizeof *pasting);
+  g_checksum_update(sum, (const guchar *)&course->pasting, sizeof course->pasting);
   for (guint i = 0; i < corpus->samples->len; i++) {
     const HgmSample *sample = hgm_corpus_sample(corpus, i);
     const gssize area = (gssize)sample->image->width * sample->image->height;
@@ -99,22 +99,29 @@ static gboolean take_steps(HgmLearner *learner, HgmOptimiser *optimiser,
   return TRUE;
 }
 
-GVariant *hgm_network_train(const HgmTopology *topology, const HgmSchedule *schedule,
-                            const HgmCorpus *corpus, const HgmPasting *pasting,
-                            const HgmTraining *training, GError **error) {
-  g_autofree char *fingerprint =
-      fingerprint_of(topology, *schedule, corpus, pasting, training->seed);
-  const Checkpoint checkpoint = {training->checkpoint, fingerprint, schedule->steps};
+GVariant *hgm_course_take(const HgmCourse *course, const HgmCorpus *corpus,
+                          const HgmTraining *training, GError **error) {
+  const HgmTopology *topology = &course->topology;
+  g_autofree char *fingerprint = fingerprint_of(course, corpus, training->seed);
+  const Checkpoint checkpoint = {training->checkpoint, fingerprint, course->schedule.steps};
   g_autoptr(HgmOptimiser) optimiser = hgm_optimiser_new(topology, training->seed);
-  g_autoptr(HgmAugmenter) augmenter = hgm_augmenter_new(corpus, pasting);
-  g_autoptr(HgmLearner) learner =
-      hgm_learner_new(topology, schedule, corpus, augmenter, training->seed);
+  g_auto(HgmExercises) exercises = hgm_exercises_new(corpus, &course->pasting, training->seed);
+  g_autoptr(HgmLearner) learner = hgm_learner_new(topology, &course->schedule, &exercises);
   if (!resume(&checkpoint, optimiser, error) ||
       !take_steps(learner, optimiser, &checkpoint, training, error))
     return NULL;
 
   g_autofree HgmActivity *activity = g_new0(HgmActivity, 1);
-  for (guint i = 0; i < MIN(schedule->steps, MOST_PROBES); i++)
+  for (guint i = 0; i < MIN(checkpoint.steps, MOST_PROBES); i++)
     hgm_activity_add(activity, hgm_learner_probe(learner, optimiser->parameters, i));
   return hgm_quantise(topology, optimiser->parameters, activity);
+}
+
+gboolean hgm_course_credit(const HgmCourse *course, const HgmCorpus *corpus,
+                           const HgmTraining *training, const float *parameters, GError **error) {
+  g_autofree char *fingerprint = fingerprint_of(course, corpus, training->seed);
+  g_autoptr(HgmOptimiser) optimiser = hgm_optimiser_new(&course->topology, training->seed);
+  memcpy(optimiser->parameters, parameters, optimiser->n_parameters * sizeof *parameters);
+  optimiser->step = course->schedule.steps;
+  return save(&(Checkpoint){training->checkpoint, fingerprint, optimiser->step}, optimiser, error);
 }

@@ -7,7 +7,17 @@
 #include "base/training.h"
 #include "network/learner.h"
 
+typedef struct {
+  HgmTopology topology;
+  HgmSchedule schedule;
+  HgmPasting pasting;
+} HgmCourse;
+
 /* Floating, of HGM_NETWORK_TYPE. */
-GVariant *hgm_network_train(const HgmTopology *topology, const HgmSchedule *schedule,
-                            const HgmCorpus *corpus, const HgmPasting *pasting,
-                            const HgmTraining *training, GError **error);
+GVariant *hgm_course_take(const HgmCourse *course, const HgmCorpus *corpus,
+                          const HgmTraining *training, GError **error);
+
+/* Writes the checkpoint of a finished course, with @parameters (network/backprop.h) that were
+ * learned elsewhere. */
+gboolean hgm_course_credit(const HgmCourse *course, const HgmCorpus *corpus,
+                           const HgmTraining *training, const float *parameters, GError **error);

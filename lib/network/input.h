@@ -15,3 +15,8 @@
 /* Fills @cells from @image, whose sides are even. The image's first row lies at height @top and its
  * last at @bottom; a whole picture runs from 0 to 1. */
 void hgm_input_pack(const HgmImage *image, float top, float bottom, guint8 *cells);
+
+/* The bytes that a picture's cells take. */
+static inline gsize hgm_input_size(guint width, guint height) {
+  return (gsize)(width / HGM_INPUT_SCALE) * (height / HGM_INPUT_SCALE) * HGM_INPUT_CHANNELS;
+}

@@ -4,7 +4,6 @@
 
 #include "base/parallel.h"
 #include "network/input.h"
-#include "network/loss.h"
 #include "network/tensor-kernels.h"
 
 #define WARM_UP_STEPS 100
@@ -19,31 +18,17 @@ typedef struct {
 struct _HgmLearner {
   const HgmTopology *topology;
   const HgmSchedule *schedule;
-  const HgmAugmenter *augmenter;
-  guint64 seed;
-  HgmLoss *losses; /* one for each dataset */
+  const HgmExercises *exercises;
   Group *groups;
   const HgmOptimiser *optimiser; /* during a step */
 };
 
 HgmLearner *hgm_learner_new(const HgmTopology *topology, const HgmSchedule *schedule,
-                            const HgmCorpus *corpus, const HgmAugmenter *augmenter, guint64 seed) {
+                            const HgmExercises *exercises) {
   HgmLearner *learner = g_new(HgmLearner, 1);
-  *learner = (HgmLearner){.topology = topology,
-                          .schedule = schedule,
-                          .augmenter = augmenter,
-                          .seed = seed,
-                          .losses = g_new(HgmLoss, corpus->n_datasets),
-                          .groups = g_new(Group, schedule->groups)};
-  for (guint dataset = 0; dataset < corpus->n_datasets; dataset++) {
-    float shares[HGM_MAX_LABELS];
-    for (guint label = 0; label < corpus->n_labels; label++)
-      shares[label] = hgm_augmenter_share(augmenter, dataset, label);
-    hgm_loss_init(&learner->losses[dataset], corpus, shares,
-                  hgm_augmenter_pasting(augmenter)->recoloured);
-  }
+  *learner = (HgmLearner){topology, schedule, exercises, g_new(Group, schedule->groups)};
   for (guint i = 0; i < schedule->groups; i++) {
-    HgmBackprop *backprop = hgm_backprop_new(topology, HGM_LEARNER_GROUP, schedule->crop_width,
+    HgmBackprop *backprop = hgm_backprop_new(topology, HGM_GROUP_SIZE, schedule->crop_width,
                                              schedule->crop_height, FALSE);
     learner->groups[i] =
         (Group){.backprop = backprop,
@@ -60,7 +45,6 @@ void hgm_learner_free(HgmLearner *learner) {
     g_free(learner->groups[i].gradient);
   }
   g_free(learner->groups);
-  g_free(learner->losses);
   g_free(learner);
 }
 
@@ -68,19 +52,12 @@ void hgm_learner_free(HgmLearner *learner) {
 static void run_forwards(const HgmLearner *learner, Group *group, const float *parameters,
                          guint64 index) {
   HgmBackprop *backprop = group->backprop;
-  HgmRandom random = hgm_random_stream(learner->seed, index);
-  const gsize input_size = backprop->tensors[0].n_cells / HGM_LEARNER_GROUP * HGM_INPUT_CHANNELS;
-  HgmSample samples[HGM_LEARNER_GROUP];
-  for (guint i = 0; i < HGM_LEARNER_GROUP; i++) {
-    const float pick = ((float)i + hgm_random_uniform(&random, 0, 1)) / HGM_LEARNER_GROUP;
-    const HgmCrop crop =
-        hgm_augmenter_crop(learner->augmenter, pick, backprop->width, backprop->height, &random);
-    hgm_input_pack(crop.sample.image, crop.top, crop.bottom, group->cells + i * input_size);
-    samples[i] = crop.sample;
-  }
+  HgmSample samples[HGM_GROUP_SIZE];
+  hgm_exercises_draw(learner->exercises, index, backprop->width, backprop->height, samples,
+                     group->cells);
   const guint8 *restrict cells = group->cells;
   float *restrict input = backprop->tensors[0].y;
-  for (gsize i = 0; i < HGM_LEARNER_GROUP * input_size; i++)
+  for (gsize i = 0, n = backprop->tensors[0].n_cells * HGM_INPUT_CHANNELS; i < n; i++)
     input[i] = (float)cells[i] * (1.0F / 255);
 
   hgm_backprop_forward(backprop, parameters);
@@ -88,12 +65,12 @@ static void run_forwards(const HgmLearner *learner, Group *group, const float *p
   const guint head = hgm_topology_head(learner->topology);
   const HgmLayer *layer = &learner->topology->layers[head];
   const HgmTensor *logits = &backprop->tensors[head];
-  const gsize size = logits->n_cells / HGM_LEARNER_GROUP * layer->channels;
+  const gsize size = logits->n_cells / HGM_GROUP_SIZE * layer->channels;
   group->loss = 0;
-  for (guint i = 0; i < HGM_LEARNER_GROUP; i++) {
-    group->loss +=
-        hgm_loss_evaluate(&learner->losses[samples[i].dataset], &samples[i], layer->scale,
-                          layer->channels, logits->y + i * size, logits->d_y + i * size);
+  for (guint i = 0; i < HGM_GROUP_SIZE; i++) {
+    group->loss += hgm_loss_evaluate(&learner->exercises->losses[samples[i].dataset], &samples[i],
+                                     layer->scale, layer->channels, logits->y + i * size,
+                                     logits->d_y + i * size);
     hgm_sample_clear(&samples[i]);
   }
 }
@@ -122,7 +99,7 @@ double hgm_learner_step(HgmLearner *learner, HgmOptimiser *optimiser, guint n_th
   const float falling = (1 - (float)optimiser->step / (float)schedule->steps) / HGM_DECAYING_PART;
   hgm_optimiser_step(optimiser, learner->topology, groups[0].gradient,
                      schedule->rate * MIN(1, MIN(rising, falling)), schedule->decay, n_threads);
-  return groups[0].loss / (schedule->groups * HGM_LEARNER_GROUP);
+  return groups[0].loss / (schedule->groups * HGM_GROUP_SIZE);
 }
 
 const HgmBackprop *hgm_learner_probe(HgmLearner *learner, const float *parameters, guint index) {

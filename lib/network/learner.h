@@ -5,19 +5,16 @@
 
 #pragma once
 
-#include "network/augment.h"
 #include "network/backprop.h"
+#include "network/exercises.h"
 #include "network/optimiser.h"
-
-/* Crops are normalised in groups of this many, and a group is one thread's work. */
-#define HGM_LEARNER_GROUP 4
 
 /* The rate is steady at first, and falls to zero over this share of the steps. */
 #define HGM_DECAYING_PART 0.6F
 
 typedef struct {
   guint steps;
-  guint groups; /* in a batch */
+  guint groups; /* in a batch; each is normalised by itself, and is one thread's work */
   guint crop_width, crop_height;
   float rate, decay;
 } HgmSchedule;
@@ -26,7 +23,7 @@ typedef struct _HgmLearner HgmLearner;
 
 /* The arguments must outlive the learner. */
 HgmLearner *hgm_learner_new(const HgmTopology *topology, const HgmSchedule *schedule,
-                            const HgmCorpus *corpus, const HgmAugmenter *augmenter, guint64 seed);
+                            const HgmExercises *exercises);
 void hgm_learner_free(HgmLearner *learner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmLearner, hgm_learner_free)
 

@@ -17,6 +17,8 @@
 
 #include "base/corpus.h"
 
+#define HGM_LOSS_PARDON 0.85F /* k */
+
 typedef struct {
   guint n_classes;
   float weights[HGM_MAX_LABELS];

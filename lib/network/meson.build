@@ -10,6 +10,7 @@ lib_sources += files(
   'backprop.c',
   'convolution.c',
   'course.c',
+  'exercises.c',
   'input.c',
   'learner.c',
   'loss.c',

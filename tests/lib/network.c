@@ -228,11 +228,10 @@ END_TEST
 
 static GVariant *train(guint steps, const HgmTraining *training, GError **error) {
   g_autoptr(HgmCorpus) corpus = streets_corpus(1, 2);
-  HgmTopology topology;
-  ck_assert(hgm_topology_parse(&topology, layers, corpus->n_classes, NULL));
-  GVariant *learned =
-      hgm_network_train(&topology, &(HgmSchedule){steps, 2, 32, 32, 0.01F, 0.1F}, corpus,
-                        &(HgmPasting){{[10] = 1}, {[8] = 1}}, training, error);
+  HgmCourse course = {.schedule = {steps, 2, 32, 32, 0.01F, 0.1F},
+                      .pasting = {{[10] = 1}, {[8] = 1}}};
+  ck_assert(hgm_topology_parse(&course.topology, layers, corpus->n_classes, NULL));
+  GVariant *learned = hgm_course_take(&course, corpus, training, error);
   return learned ? g_variant_ref_sink(learned) : NULL;
 }
 
