@@ -25,6 +25,9 @@ const char *hgm_isa_name(HgmIsa isa);
 /* The number of threads that a request for @n_threads means: 0 is one for each usable core. */
 guint hgm_cpu_threads(guint n_threads);
 
+/* For a function that is compiled again wherever an argument is a constant. */
+#define HGM_SPECIALISED G_ALWAYS_INLINE static inline
+
 #define HGM_KERNELS(name) G_PASTE(name##_, HGM_KERNEL_ISA)
 
 #ifdef __x86_64__

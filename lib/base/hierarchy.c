@@ -61,45 +61,60 @@ static void add_borders(HgmHierarchy *h, const HgmBorder *contacts, guint n_cont
   memcpy(h->borders + h->first_border[level], sorted, n * sizeof *sorted);
 }
 
-/* Copies the pieces' runs, joining those that now continue each other. */
-static void take_runs(HgmHierarchy *h, const HgmPieces *pieces) {
-  HgmRun *runs = h->runs = g_new(HgmRun, pieces->n_runs);
-  h->first_run = g_new(guint32, h->height + 1);
+/* Writes the runs of the pieces' @row, joining those that now continue each other. Returns their
+ * number. */
+static guint take_runs(const HgmPieces *pieces, guint row, HgmRun *runs) {
   guint n = 0;
-  for (guint y = 0; y < h->height; y++) {
-    h->first_run[y] = n;
-    guint32 last = HGM_NO_REGION;
-    for (guint i = pieces->first_run[y], start = 0, x = 0; i < pieces->first_run[y + 1]; i++) {
-      const guint32 region = pieces->piece_of_run[i];
-      n += region != last;
-      start = region != last ? x : start;
-      x = pieces->run_ends[i];
-      runs[n - 1] = (HgmRun){(guint16)start, (guint16)x, (guint16)region};
-      last = region;
-    }
+  guint32 last = HGM_NO_REGION;
+  for (guint i = pieces->first_run[row], end = pieces->first_run[row + 1], start = 0, x = 0;
+       i < end; i++) {
+    const guint32 region = pieces->piece_of_run[i];
+    n += region != last;
+    start = region != last ? x : start;
+    x = pieces->run_ends[i];
+    runs[n - 1] = (HgmRun){(guint16)start, (guint16)x, (guint16)region};
+    last = region;
   }
-  h->first_run[h->height] = n;
+  return n;
 }
 
-static void paint_and_measure(HgmHierarchy *h, const HgmPieces *pieces, HgmWorkspace *workspace) {
-  typedef struct {
-    guint64 x, y; /* twice the sums of the pixels' centres */
-  } Moment;
+typedef struct {
+  guint64 x, y; /* twice the sums of the pixels' centres */
+} Moment;
+
+/* Adds the band that starts at row @y: its runs, its ids, and its part of the regions. */
+static void add_band(HgmHierarchy *h, const HgmPieces *pieces, guint y, Moment *moments) {
+  const guint band = h->band;
+  HgmRun *runs = h->runs + h->first_run[y];
+  HgmRegion *regions = h->regions;
+  guint16 *ids = h->ids + (gsize)y * h->width;
+  const gsize n_runs = take_runs(pieces, y / band, runs);
+  for (gsize i = 0; i < n_runs; i++) {
+    const HgmRun run = runs[i];
+    const guint area = band * (run.end - run.start);
+    for (gsize x = run.start; x < run.end; x += FILL_STEP)
+      for (gsize k = 0; k < FILL_STEP; k++)
+        ids[x + k] = run.region;
+    grow_box(&regions[run.region], run.start, y, run.end, y + band);
+    moments[run.region].x += area * (run.start + run.end);
+    moments[run.region].y += area * (2 * y + band);
+  }
+  for (gsize row = 1; row < band; row++) {
+    memcpy(runs + row * n_runs, runs, n_runs * sizeof *runs);
+    memcpy(ids + row * h->width, ids, h->width * sizeof *ids);
+  }
+  for (guint row = y; row < y + band; row++)
+    h->first_run[row + 1] = h->first_run[row] + n_runs;
+}
+
+static void add_finest_level(HgmHierarchy *h, const HgmPieces *pieces, HgmWorkspace *workspace) {
   Moment *moments = hgm_scratch0(workspace, Moment, pieces->n_pieces);
   HgmRegion *regions = add_level(h, pieces->n_pieces);
   h->ids = g_new(guint16, (gsize)h->width * h->height + HGM_ALIGNMENT);
-  for (guint y = 0; y < h->height; y++)
-    for (guint i = h->first_run[y]; i < h->first_run[y + 1]; i++) {
-      const HgmRun run = h->runs[i];
-      const guint length = run.end - run.start;
-      guint16 *row = h->ids + (gsize)y * h->width;
-      for (gsize x = run.start; x < run.end; x += FILL_STEP)
-        for (gsize k = 0; k < FILL_STEP; k++)
-          row[x + k] = run.region;
-      grow_box(&regions[run.region], run.start, y, run.end, y + 1);
-      moments[run.region].x += length * (run.start + run.end);
-      moments[run.region].y += length * (2 * y + 1);
-    }
+  h->runs = g_new(HgmRun, (gsize)pieces->n_runs * h->band);
+  h->first_run = g_new0(guint32, h->height + 1);
+  for (guint y = 0; y < h->height; y += h->band)
+    add_band(h, pieces, y, moments);
 
   for (guint i = 0; i < pieces->n_pieces; i++) {
     const float area = (float)(regions[i].area = pieces->pieces[i].area);
@@ -112,7 +127,13 @@ static void paint_and_measure(HgmHierarchy *h, const HgmPieces *pieces, HgmWorks
 
 HgmHierarchy *hgm_hierarchy_new(const HgmImage *image, const guint32 *ids, guint min_area,
                                 HgmWorkspace *workspace) {
-  HgmPieces pieces = hgm_pieces_find(image, ids, workspace);
+  return hgm_hierarchy_new_banded(image, ids, 1, min_area, workspace);
+}
+
+HgmHierarchy *hgm_hierarchy_new_banded(const HgmImage *image, const guint32 *ids, guint band,
+                                       guint min_area, HgmWorkspace *workspace) {
+  g_assert(image->height % band == 0);
+  HgmPieces pieces = hgm_pieces_find(image, ids, band, workspace);
   if (min_area > 1)
     hgm_pieces_absorb(&pieces, min_area, workspace);
   while (pieces.n_pieces > HGM_MAX_REGIONS) {
@@ -123,8 +144,8 @@ HgmHierarchy *hgm_hierarchy_new(const HgmImage *image, const guint32 *ids, guint
   HgmHierarchy *hierarchy = g_atomic_rc_box_new0(HgmHierarchy);
   hierarchy->width = image->width;
   hierarchy->height = image->height;
-  take_runs(hierarchy, &pieces);
-  paint_and_measure(hierarchy, &pieces, workspace);
+  hierarchy->band = band;
+  add_finest_level(hierarchy, &pieces, workspace);
   add_borders(hierarchy, pieces.contacts, pieces.n_contacts, workspace);
   return hierarchy;
 }

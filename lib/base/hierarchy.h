@@ -37,6 +37,7 @@ typedef struct {
 
 typedef struct {
   guint width, height, n_levels;
+  guint band;   /* rows come in bands of this many that are alike */
   guint16 *ids; /* each pixel's region on level 0 */
   HgmRun *runs; /* those of row y are first_run[y] to first_run[y + 1] - 1 */
   guint32 *first_run;
@@ -51,6 +52,11 @@ typedef struct {
  * colour. @min_area is raised if there would be too many regions. */
 HgmHierarchy *hgm_hierarchy_new(const HgmImage *image, const guint32 *ids, guint min_area,
                                 HgmWorkspace *workspace);
+
+/* The same from a row of @ids for each @band of 1 or 2 rows, which must divide the height. With 2,
+ * no run of one value may be over 4096 pixels long. */
+HgmHierarchy *hgm_hierarchy_new_banded(const HgmImage *image, const guint32 *ids, guint band,
+                                       guint min_area, HgmWorkspace *workspace);
 
 /* Adds a level, before the hierarchy is shared. @groups holds a value below @n_groups for each
  * region of the present top level; regions with the same value get the same parent. */
@@ -83,12 +89,16 @@ static inline guint hgm_hierarchy_ancestor(const HgmHierarchy *hierarchy, guint 
  * the middle of a run. */
 static inline guint hgm_hierarchy_inner_x(const HgmHierarchy *hierarchy, guint region) {
   const guint x = (guint)hierarchy->regions[region].x, y = (guint)hierarchy->regions[region].y;
-  if (hierarchy->ids[(gsize)y * hierarchy->width + x] == region)
+  const guint16 *row = hierarchy->ids + (gsize)y * hierarchy->width;
+  if (row[x] == region)
     return x;
-  const HgmRun *run = hierarchy->runs + hierarchy->first_run[y];
-  while (run->region != region)
-    run++;
-  return (run->start + run->end) / 2;
+  guint start = hierarchy->regions[region].left;
+  while (row[start] != region)
+    start++;
+  guint end = start;
+  while (end < hierarchy->width && row[end] == region)
+    end++;
+  return (start + end) / 2;
 }
 
 /* @table has a row of @stride values for each region. Adds the first @n of each region to those of

@@ -34,17 +34,19 @@ static guint cut_row(const guint32 *row, guint width, guint16 *ends) {
   return n + 1;
 }
 
-static void sum_row(const HgmImage *image, guint y, guint64 *restrict sums) {
+static inline guint64 colour_at(const HgmImage *image, gsize at) {
+  return image->planes[0][at] | (guint64)image->planes[1][at] << HGM_COLOUR_BITS |
+         (guint64)image->planes[2][at] << 2 * HGM_COLOUR_BITS;
+}
+
+static void sum_band(const HgmImage *image, guint y, guint band, guint64 *restrict sums) {
   const gsize width = image->width, start = y * width;
-  const guint8 *red = image->planes[0] + start, *green = image->planes[1] + start;
-  const guint8 *blue = image->planes[2] + start;
   for (gsize x = 0; x < width; x++)
-    sums[x] =
-        red[x] | (guint64)green[x] << HGM_COLOUR_BITS | (guint64)blue[x] << 2 * HGM_COLOUR_BITS;
+    sums[x] = colour_at(image, start + x) + (band == 2 ? colour_at(image, start + width + x) : 0);
   guint64 sum = 0;
 #pragma GCC unroll 8
   for (gsize x = 0; x < width; x++)
     sums[x] = sum += sums[x];
 }
 
-const HgmPiecesKernels HGM_KERNELS(hgm_pieces_kernels) = {count_runs, cut_row, sum_row};
+const HgmPiecesKernels HGM_KERNELS(hgm_pieces_kernels) = {count_runs, cut_row, sum_band};

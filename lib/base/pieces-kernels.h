@@ -7,7 +7,7 @@
 #include "base/cpu.h"
 #include "base/image.h"
 
-/* The three sums of a row fit one word: 8192 x 255 < 2^21. */
+/* The three sums of a run fit one word: 8192 x 255 < 2^21. */
 #define HGM_COLOUR_BITS 21
 
 typedef struct {
@@ -16,8 +16,8 @@ typedef struct {
   /* Writes where each run of @row ends, and returns their number. */
   guint (*cut_row)(const guint32 *row, guint width, guint16 *ends);
 
-  /* Sets @sums[x] to the sums of red, green and blue over pixels 0 to x of row @y. */
-  void (*sum_row)(const HgmImage *image, guint y, guint64 *sums);
+  /* Sets @sums[x] to the sums of red, green and blue over pixels 0 to x of @band rows from @y. */
+  void (*sum_band)(const HgmImage *image, guint y, guint band, guint64 *sums);
 } HgmPiecesKernels;
 
 HGM_DECLARE_KERNELS(HgmPiecesKernels, hgm_pieces_kernels)

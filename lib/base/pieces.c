@@ -33,6 +33,7 @@ typedef struct {
   HgmBorder *same, *different; /* overlaps of one row's runs with those above */
   guint n_same, n_different;
   guint64 *sums;
+  guint band;
 } Scan;
 
 static inline HgmBorder contact_of(Recent recent) {
@@ -83,6 +84,7 @@ static void inherit_names(const Scan *scan, guint32 *names) {
 /* Names the runs of row @y that have inherited none, and adds each to its piece. */
 static void measure_runs(Scan *scan, guint y) {
   HgmPieces *p = &scan->pieces;
+  const guint band = scan->band;
   guint32 n_names = p->n_pieces, x = 0;
   guint64 before = 0;
   for (gsize run = p->first_run[y], end = p->first_run[y + 1]; run < end; run++) {
@@ -91,7 +93,7 @@ static void measure_runs(Scan *scan, guint y) {
     n_names += name == n_names;
     p->piece_of_run[run] = name;
     HgmPiece *piece = &p->pieces[name];
-    piece->area += run_end - x;
+    piece->area += band * (run_end - x);
     for (guint plane = 0; plane < 3; plane++)
       piece->colour[plane] += (sums >> plane * HGM_COLOUR_BITS) & COLOUR_MASK;
     before += sums;
@@ -103,10 +105,11 @@ static void measure_runs(Scan *scan, guint y) {
 static void add_contacts(Scan *scan, guint y) {
   HgmPieces *p = &scan->pieces;
   const guint32 *names = p->piece_of_run;
+  const guint band = scan->band;
   Recent *recent = scan->recent;
   HgmBorder *end = p->contacts + p->n_contacts;
   for (gsize run = p->first_run[y] + 1, last = p->first_run[y + 1]; run < last; run++)
-    end = add_contact(recent, end, names[run - 1], names[run], 1);
+    end = add_contact(recent, end, names[run - 1], names[run], band);
   for (const HgmBorder *d = scan->different, *last = d + scan->n_different; d < last; d++)
     end = add_contact(recent, end, names[d->a], names[d->b], d->length);
   p->n_contacts = (guint)(end - p->contacts);
@@ -123,7 +126,7 @@ static void scan_row(Scan *scan, const HgmImage *image, const guint32 *ids, guin
   if (y > 0)
     match_rows(scan, row, image->width, y);
   inherit_names(scan, p->piece_of_run);
-  kernels->sum_row(image, y, scan->sums);
+  kernels->sum_band(image, y * scan->band, scan->band, scan->sums);
   measure_runs(scan, y);
   add_contacts(scan, y);
 }
@@ -150,14 +153,16 @@ static void merge(HgmPieces *p, guint32 *sets) {
   p->n_contacts = (guint)(kept - p->contacts);
 }
 
-HgmPieces hgm_pieces_find(const HgmImage *image, const guint32 *ids, HgmWorkspace *workspace) {
-  const guint width = image->width, height = image->height;
+HgmPieces hgm_pieces_find(const HgmImage *image, const guint32 *ids, guint band,
+                          HgmWorkspace *workspace) {
+  const guint width = image->width, height = image->height / band;
   const guint n_runs = hgm_pieces_kernels()->count_runs(ids, width, height);
   Scan scan = {.sets = hgm_sets_new(n_runs, workspace),
                .recent = hgm_scratch0(workspace, Recent, 1 << RECENT_BITS),
                .same = hgm_scratch(workspace, HgmBorder, width + 1),
                .different = hgm_scratch(workspace, HgmBorder, width + 1),
-               .sums = hgm_scratch(workspace, guint64, width)};
+               .sums = hgm_scratch(workspace, guint64, width),
+               .band = band};
   HgmPieces *p = &scan.pieces;
   *p = (HgmPieces){.n_runs = n_runs,
                    .run_ends = hgm_scratch(workspace, guint16, n_runs),

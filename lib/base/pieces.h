@@ -20,7 +20,9 @@ typedef struct {
   HgmBorder *contacts; /* between different pieces, in any order, and maybe several for a pair */
 } HgmPieces;
 
-HgmPieces hgm_pieces_find(const HgmImage *image, const guint32 *ids, HgmWorkspace *workspace);
+/* A row of @ids, and so of runs, stands for a @band of the image's rows. */
+HgmPieces hgm_pieces_find(const HgmImage *image, const guint32 *ids, guint band,
+                          HgmWorkspace *workspace);
 
 /* Joins each piece under @min_area to its nearest neighbour in colour, until none is left or there
  * is only one piece. */

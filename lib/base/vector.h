@@ -35,6 +35,28 @@ static inline HgmFloats hgm_where(HgmInts mask, HgmFloats values) {
   return (HgmFloats)(mask & (HgmInts)values);
 }
 
+static inline HgmFloats hgm_splat(float value) {
+  return value - (HgmFloats){0};
+}
+
+static inline HgmFloats hgm_choose(HgmInts mask, HgmFloats yes, HgmFloats no) {
+  return (HgmFloats)((mask & (HgmInts)yes) | (~mask & (HgmInts)no));
+}
+
+static inline HgmFloats hgm_lesser(HgmFloats a, HgmFloats b) {
+#if HGM_LANES == 16
+  return _mm512_min_ps(a, b);
+#elif HGM_LANES == 8
+  return _mm256_min_ps(a, b);
+#else
+  return hgm_choose(a < b, a, b);
+#endif
+}
+
+static inline HgmFloats hgm_greater(HgmFloats a, HgmFloats b) {
+  return -hgm_lesser(-a, -b);
+}
+
 /* HGM_LANES bytes, widened. GCC would take them one at a time. */
 static inline HgmInts hgm_load_bytes(const guint8 *from) {
 #if HGM_LANES == 16
@@ -50,8 +72,26 @@ static inline HgmFloats hgm_floats(HgmInts values) {
   return __builtin_convertvector(values, HgmFloats);
 }
 
+#define HGM_WORD_LANES (2 * HGM_LANES)
+typedef guint16 HgmWords __attribute__((vector_size(2 * HGM_WORD_LANES), aligned(1), may_alias));
+
 /* Eight values under every instruction set. */
 typedef gint16 HgmShorts __attribute__((vector_size(16), aligned(1), may_alias));
+
+/* The sum of the vector's groups of eight. */
+static inline HgmShorts hgm_fold(HgmWords v) {
+#if HGM_LANES == 16
+  const __m256i half = _mm256_add_epi16(_mm512_castsi512_si256((__m512i)v),
+                                        _mm512_extracti64x4_epi64((__m512i)v, 1));
+#elif HGM_LANES == 8
+  const __m256i half = (__m256i)v;
+#endif
+#if HGM_LANES == 4
+  return (HgmShorts)v;
+#else
+  return (HgmShorts)_mm_add_epi16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
+#endif
+}
 
 /* Of 8x8 values. Compilers do not find this for a loop that interleaves eight rows. */
 static inline void hgm_transpose(HgmShorts rows[8]) {

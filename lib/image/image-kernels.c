@@ -10,33 +10,31 @@
 #define SPAN 64 /* samples that are worked on together */
 
 /* Sums are in 8.8 fixed point. Each product is rounded down, which is made up at the end. */
-typedef guint16 Words __attribute__((vector_size(4 * HGM_LANES), aligned(1), may_alias));
-#define N_WORDS (2 * HGM_LANES)
 
-static inline Words weigh_words(Words values, guint16 weight) {
+static inline HgmWords weigh_words(HgmWords values, guint16 weight) {
 #pragma omp simd
-  for (guint i = 0; i < N_WORDS; i++)
+  for (guint i = 0; i < HGM_WORD_LANES; i++)
     values[i] = (guint32)values[i] * weight >> 16;
   return values;
 }
 
 /* The high byte of each word is its level. */
-static inline Words round_sums(Words sums, const HgmTaps *taps) {
-  const Words rounded = sums + (guint16)(128 + taps->n_rows / 2);
-  return rounded | (Words)(rounded < sums);
+static inline HgmWords round_sums(HgmWords sums, const HgmTaps *taps) {
+  const HgmWords rounded = sums + (guint16)(128 + taps->n_rows / 2);
+  return rounded | (HgmWords)(rounded < sums);
 }
 
 /* Even and odd bytes are summed apart, so nothing needs shuffling. */
-G_ALWAYS_INLINE static inline void sum_some_bytes(const guint8 *rows, gssize stride,
-                                                  const HgmTaps *taps, gsize n, guint8 *sum) {
-  Words low = {0}, high = {0};
+HGM_SPECIALISED void sum_some_bytes(const guint8 *rows, gssize stride, const HgmTaps *taps, gsize n,
+                                    guint8 *sum) {
+  HgmWords low = {0}, high = {0};
   for (guint t = 0; t < taps->n_rows; t++) {
-    Words pairs = {0};
+    HgmWords pairs = {0};
     memcpy(&pairs, rows + (gssize)(taps->first + t) * stride, n);
     low += weigh_words(pairs << 8, taps->weights[t]);
     high += weigh_words(pairs & 0xff00, taps->weights[t]);
   }
-  const Words levels = round_sums(low, taps) >> 8 | (round_sums(high, taps) & 0xff00);
+  const HgmWords levels = round_sums(low, taps) >> 8 | (round_sums(high, taps) & 0xff00);
   memcpy(sum, &levels, n);
 }
 
@@ -44,24 +42,23 @@ G_ALWAYS_INLINE static inline void sum_some_bytes(const guint8 *rows, gssize str
 static void sum_bytes(const guint8 *rows, gssize stride, const HgmTaps *taps, guint n,
                       guint8 *sum) {
   const HgmTaps own = *taps; /* which no store can change */
-  if (n < sizeof(Words)) {
+  if (n < sizeof(HgmWords)) {
     sum_some_bytes(rows, stride, &own, n, sum);
     return;
   }
-  for (gsize next = 0; next < n; next += sizeof(Words)) {
-    const gsize x = MIN(next, n - sizeof(Words));
-    sum_some_bytes(rows + x, stride, &own, sizeof(Words), sum + x);
+  for (gsize next = 0; next < n; next += sizeof(HgmWords)) {
+    const gsize x = MIN(next, n - sizeof(HgmWords));
+    sum_some_bytes(rows + x, stride, &own, sizeof(HgmWords), sum + x);
   }
 }
 
-G_ALWAYS_INLINE static inline void sum_some_words(const guint8 *rows, gssize stride,
-                                                  guint spare_bits, const HgmTaps *taps, gsize n,
-                                                  guint8 *sum) {
-  typedef guint8 Levels __attribute__((vector_size(N_WORDS)));
+HGM_SPECIALISED void sum_some_words(const guint8 *rows, gssize stride, guint spare_bits,
+                                    const HgmTaps *taps, gsize n, guint8 *sum) {
+  typedef guint8 Levels __attribute__((vector_size(HGM_WORD_LANES)));
   G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
-  Words sums = {0};
+  HgmWords sums = {0};
   for (guint t = 0; t < taps->n_rows; t++) {
-    Words values = {0};
+    HgmWords values = {0};
     memcpy(&values, rows + (gssize)(taps->first + t) * stride, 2 * n);
     sums += weigh_words(values << spare_bits, taps->weights[t]);
   }
@@ -71,13 +68,13 @@ G_ALWAYS_INLINE static inline void sum_some_words(const guint8 *rows, gssize str
 
 static void sum_words(const guint8 *rows, gssize stride, guint spare_bits, const HgmTaps *taps,
                       guint n, guint8 *sum) {
-  if (n < N_WORDS) {
+  if (n < HGM_WORD_LANES) {
     sum_some_words(rows, stride, spare_bits, taps, n, sum);
     return;
   }
-  for (gsize next = 0; next < n; next += N_WORDS) {
-    const gsize x = MIN(next, n - N_WORDS);
-    sum_some_words(rows + 2 * x, stride, spare_bits, taps, N_WORDS, sum + x);
+  for (gsize next = 0; next < n; next += HGM_WORD_LANES) {
+    const gsize x = MIN(next, n - HGM_WORD_LANES);
+    sum_some_words(rows + 2 * x, stride, spare_bits, taps, HGM_WORD_LANES, sum + x);
   }
 }
 

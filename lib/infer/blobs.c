@@ -62,19 +62,26 @@ static void measure(const Span *spans, guint n, guint32 *sets, HgmLabelling *lab
     sets[i] = blob_of_set[sets[i]];
 }
 
+/* Which of the spans from @first to before @end holds column @x. The search has no branch to guess.
+ */
+static guint span_at(const Span *spans, guint first, guint end, guint x) {
+  for (guint n = end - first; n > 1; n -= n / 2)
+    first += spans[first + n / 2].start <= x ? n / 2 : 0;
+  return first;
+}
+
 /* The map may differ from the regions' labels along its borders, so a region is placed by a pixel
  * well inside it. */
 static guint32 *place_regions(const HgmHierarchy *h, const guint8 *labels, const Span *spans,
                               guint n_spans, const guint32 *blob_of_span, HgmWorkspace *workspace) {
-  guint32 *first_span = hgm_scratch(workspace, guint32, h->height);
+  guint32 *first_span = hgm_scratch(workspace, guint32, h->height + 1);
+  first_span[h->height] = n_spans;
   for (guint span = n_spans; span-- > 0;)
     first_span[spans[span].y] = span;
   guint32 *blob_of_region = g_new(guint32, h->first_region[1]);
   for (guint i = 0; i < h->first_region[1]; i++) {
     const guint y = (guint)h->regions[i].y, x = hgm_hierarchy_inner_x(h, i);
-    guint span = first_span[y];
-    while (spans[span].end <= x)
-      span++;
+    const guint span = span_at(spans, first_span[y], first_span[y + 1], x);
     blob_of_region[i] = spans[span].label == labels[i] ? blob_of_span[span] : HGM_NO_BLOB;
   }
   return blob_of_region;

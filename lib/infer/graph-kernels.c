@@ -10,9 +10,6 @@
 
 #include <float.h>
 #include <math.h>
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
 
 #include "base/vector.h"
 #include "hgm/classes.h"
@@ -20,33 +17,12 @@
 #define MAX_STRIDE HGM_MAX_CLASSES
 #define COMMON_STRIDE 16
 
-/* For functions that are compiled again with COMMON_STRIDE as a constant. */
-#define SPECIALISED static inline __attribute__((always_inline))
-
 /* A message counts as new once it moves by this share of what its edge can cost. */
 #define NEWS (1.0F / 32)
 
-static inline HgmFloats splat(float value) {
-  return value - (HgmFloats){0};
-}
-
-static inline HgmFloats choose(HgmInts mask, HgmFloats yes, HgmFloats no) {
-  return (HgmFloats)((mask & (HgmInts)yes) | (~mask & (HgmInts)no));
-}
-
-static inline HgmFloats lesser(HgmFloats a, HgmFloats b) {
-#if HGM_LANES == 16
-  return _mm512_min_ps(a, b);
-#elif HGM_LANES == 8
-  return _mm256_min_ps(a, b);
-#else
-  return choose(a < b, a, b);
-#endif
-}
-
 /* A bit for each lane in which @a is at most @b, and finite. */
 static inline guint lanes_below(HgmFloats a, HgmFloats b) {
-  b = lesser(b, splat(FLT_MAX));
+  b = hgm_lesser(b, hgm_splat(FLT_MAX));
 #if HGM_LANES == 16
   return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
 #elif HGM_LANES == 8
@@ -60,21 +36,21 @@ static inline guint lanes_below(HgmFloats a, HgmFloats b) {
 /* The smallest lane, in every lane. */
 static inline HgmFloats spread_least(HgmFloats v) {
 #if HGM_LANES == 16
-  v = lesser(v,
-             __builtin_shufflevector(v, v, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7));
-  v = lesser(v,
-             __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11));
-  v = lesser(v,
-             __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13));
-  return lesser(
+  v = hgm_lesser(
+      v, __builtin_shufflevector(v, v, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7));
+  v = hgm_lesser(
+      v, __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11));
+  v = hgm_lesser(
+      v, __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13));
+  return hgm_lesser(
       v, __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14));
 #elif HGM_LANES == 8
-  v = lesser(v, __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3));
-  v = lesser(v, __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5));
-  return lesser(v, __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6));
+  v = hgm_lesser(v, __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3));
+  v = hgm_lesser(v, __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5));
+  return hgm_lesser(v, __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6));
 #else
-  v = lesser(v, __builtin_shufflevector(v, v, 2, 3, 0, 1));
-  return lesser(v, __builtin_shufflevector(v, v, 1, 0, 3, 2));
+  v = hgm_lesser(v, __builtin_shufflevector(v, v, 2, 3, 0, 1));
+  return hgm_lesser(v, __builtin_shufflevector(v, v, 1, 0, 3, 2));
 #endif
 }
 
@@ -84,18 +60,18 @@ static inline HgmFloats lane_labels(guint first) {
   return hgm_load(lanes) + (float)first;
 }
 
-SPECIALISED HgmFloats least_of(const float *row, guint stride) {
+HGM_SPECIALISED HgmFloats least_of(const float *row, guint stride) {
   HgmFloats least = hgm_load(row);
   for (guint i = HGM_LANES; i < stride; i += HGM_LANES)
-    least = lesser(least, hgm_load(row + i));
+    least = hgm_lesser(least, hgm_load(row + i));
   return spread_least(least);
 }
 
 /* The first label that costs @cost, in every lane. */
-SPECIALISED HgmFloats first_label_at(const float *row, HgmFloats cost, guint stride) {
-  HgmFloats first = splat(MAX_STRIDE);
+HGM_SPECIALISED HgmFloats first_label_at(const float *row, HgmFloats cost, guint stride) {
+  HgmFloats first = hgm_splat(MAX_STRIDE);
   for (guint i = 0; i < stride; i += HGM_LANES)
-    first = lesser(first, choose(hgm_load(row + i) > cost, first, lane_labels(i)));
+    first = hgm_lesser(first, hgm_choose(hgm_load(row + i) > cost, first, lane_labels(i)));
   return spread_least(first);
 }
 
@@ -103,11 +79,11 @@ static void copy_padded(const HgmMatrix *unary, float *padded) {
   const HgmMatrix from = *unary;
   for (gsize row = 0; row < (gsize)from.n_rows * from.stride; row += from.stride)
     for (guint i = 0; i < from.stride; i += HGM_LANES)
-      hgm_store(padded + row + i, choose(lane_labels(i) < (float)from.n_columns,
-                                         hgm_load(from.values + row + i), splat(INFINITY)));
+      hgm_store(padded + row + i, hgm_choose(lane_labels(i) < (float)from.n_columns,
+                                             hgm_load(from.values + row + i), hgm_splat(INFINITY)));
 }
 
-SPECIALISED void rank_rows(HgmGraph graph, guint8 *labels, float *leads, guint stride) {
+HGM_SPECIALISED void rank_rows(HgmGraph graph, guint8 *labels, float *leads, guint stride) {
   for (guint n = 0; n < graph.n_nodes; n++) {
     const gsize node = graph.origin[n];
     const float *row = graph.unary + node * stride;
@@ -125,13 +101,13 @@ static void rank(const HgmGraph *graph, guint8 *labels, float *leads) {
     rank_rows(*graph, labels, leads, graph->stride);
 }
 
-SPECIALISED void add_row(float *to, float weight, const float *row, guint stride) {
+HGM_SPECIALISED void add_row(float *to, float weight, const float *row, guint stride) {
   for (guint i = 0; i < stride; i += HGM_LANES)
     hgm_store(to + i, hgm_load(to + i) + weight * hgm_load(row + i));
 }
 
-SPECIALISED void charge_edges(HgmGraph graph, const HgmEdge *edges, guint n_edges,
-                              const guint8 *labels, float *leads, guint8 *loose, guint stride) {
+HGM_SPECIALISED void charge_edges(HgmGraph graph, const HgmEdge *edges, guint n_edges,
+                                  const guint8 *labels, float *leads, guint8 *loose, guint stride) {
   for (guint i = 0; i < n_edges; i++) {
     const HgmEdge edge = edges[i];
     const HgmSide *ends = graph.sides + hgm_side_of(edge.table, FALSE);
@@ -144,7 +120,7 @@ SPECIALISED void charge_edges(HgmGraph graph, const HgmEdge *edges, guint n_edge
     const gsize node = graph.origin[n];
     guint overturned = 0;
     for (guint i = 0; i < stride; i += HGM_LANES)
-      overturned |= lanes_below(hgm_load(leads + node * stride + i), splat(-FLT_MIN));
+      overturned |= lanes_below(hgm_load(leads + node * stride + i), hgm_splat(-FLT_MIN));
     loose[node] = overturned != 0;
   }
 }
@@ -168,8 +144,8 @@ static void fold(const HgmGraph *graph, const HgmEdge *edges, guint n_edges, con
   }
 }
 
-SPECIALISED guint condition_node(HgmGraph graph, guint node, const guint8 *labels,
-                                 const float *messages, float *restrict costs, guint stride) {
+HGM_SPECIALISED guint condition_node(HgmGraph graph, guint node, const guint8 *labels,
+                                     const float *messages, float *restrict costs, guint stride) {
   for (guint i = 0; i < stride; i += HGM_LANES)
     hgm_store(costs + i, hgm_load(hgm_graph_unary(&graph, node) + i));
   for (gsize a = graph.first_arc[node], end = graph.first_arc[node + 1]; a < end; a++) {
@@ -199,8 +175,8 @@ typedef struct {
   guint n_contenders;
 } Belief;
 
-SPECIALISED void gather(const HgmGraph *graph, guint node, const float *messages, float reach,
-                        Belief *belief, guint stride) {
+HGM_SPECIALISED void gather(const HgmGraph *graph, guint node, const float *messages, float reach,
+                            Belief *belief, guint stride) {
   for (guint i = 0; i < stride; i += HGM_LANES)
     hgm_store(belief->costs + i, hgm_load(hgm_graph_unary(graph, node) + i));
   for (gsize a = graph->first_arc[node], end = graph->first_arc[node + 1]; a < end; a++)
@@ -217,44 +193,45 @@ SPECIALISED void gather(const HgmGraph *graph, guint node, const float *messages
 }
 
 /* Fills @message for @arc, which has brought @heard. Returns min_x h[x]. */
-SPECIALISED float compose(const HgmGraph *graph, const HgmArc *arc, const Belief *belief,
-                          float share, const float *heard, float *restrict message, guint stride) {
+HGM_SPECIALISED float compose(const HgmGraph *graph, const HgmArc *arc, const Belief *belief,
+                              float share, const float *heard, float *restrict message,
+                              guint stride) {
   _Alignas(HGM_ALIGNMENT) float h[MAX_STRIDE];
   for (guint i = 0; i < stride; i += HGM_LANES)
     hgm_store(h + i, share * hgm_load(belief->costs + i) - hgm_load(heard + i));
-  const HgmFloats least = least_of(h, stride), weight = splat(arc->weight);
+  const HgmFloats least = least_of(h, stride), weight = hgm_splat(arc->weight);
   if (arc->side < HGM_N_POTTS_SIDES) {
     for (guint i = 0; i < stride; i += HGM_LANES)
-      hgm_store(message + i, lesser(hgm_load(h + i) - least, weight));
+      hgm_store(message + i, hgm_lesser(hgm_load(h + i) - least, weight));
     return least[0];
   }
 
   for (guint i = 0; i < stride; i += HGM_LANES)
-    hgm_store(message + i, splat(INFINITY));
+    hgm_store(message + i, hgm_splat(INFINITY));
   const float *table = graph->sides[arc->side].costs;
   for (guint n = 0; n < belief->n_contenders; n++) {
     const guint label = belief->contenders[n];
     const HgmFloats cost = h[label] - least;
     for (guint i = 0; i < stride; i += HGM_LANES)
-      hgm_store(message + i, lesser(hgm_load(message + i),
-                                    cost + weight * hgm_load(table + label * stride + i)));
+      hgm_store(message + i, hgm_lesser(hgm_load(message + i),
+                                        cost + weight * hgm_load(table + label * stride + i)));
   }
   return least[0];
 }
 
 /* Overwrites @old with @message. Returns whether that changes it by @news or more. */
-SPECIALISED gboolean replace(float *old, const float *message, float news, guint stride) {
+HGM_SPECIALISED gboolean replace(float *old, const float *message, float news, guint stride) {
   HgmFloats fall = {0};
   for (guint i = 0; i < stride; i += HGM_LANES) {
     const HgmFloats change = hgm_load(message + i) - hgm_load(old + i);
-    fall = lesser(fall, lesser(change, -change));
+    fall = hgm_lesser(fall, hgm_lesser(change, -change));
     hgm_store(old + i, hgm_load(message + i));
   }
-  return lanes_below(fall, splat(-news)) != 0;
+  return lanes_below(fall, hgm_splat(-news)) != 0;
 }
 
-SPECIALISED void broadcast_node(HgmGraph graph, guint node, HgmSender *senders, float *messages,
-                                guint stride) {
+HGM_SPECIALISED void broadcast_node(HgmGraph graph, guint node, HgmSender *senders, float *messages,
+                                    guint stride) {
   Belief belief;
   gather(&graph, node, messages, senders[node].reach, &belief, stride);
   const guint settled = belief.n_contenders == 1 ? belief.contenders[0] : HGM_UNDECIDED;
@@ -280,8 +257,8 @@ static void broadcast(const HgmGraph *graph, guint node, HgmSender *senders, flo
     broadcast_node(*graph, node, senders, messages, graph->stride);
 }
 
-SPECIALISED double share_node(HgmGraph graph, guint node, gboolean upwards, float share,
-                              float *messages, guint stride) {
+HGM_SPECIALISED double share_node(HgmGraph graph, guint node, gboolean upwards, float share,
+                                  float *messages, guint stride) {
   Belief belief;
   gather(&graph, node, messages, INFINITY, &belief, stride);
   double bound = 0, kept = 1;

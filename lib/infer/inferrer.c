@@ -36,12 +36,14 @@ static float calibrated(const float *curve, float score) {
 }
 
 static void paint(const HgmHierarchy *h, const HgmLabelling *labelling) {
-  for (guint y = 0; y < h->height; y++) {
+  for (guint y = 0; y < h->height; y += h->band) {
     guint8 *row = labelling->map + (gsize)y * h->width;
     const HgmRun *end = h->runs + h->first_run[y + 1];
     for (const HgmRun *run = h->runs + h->first_run[y]; run < end; run++)
       for (guint x = run->start; x < run->end; x += FILL_STEP)
         memset(row + x, labelling->labels[run->region], FILL_STEP);
+    for (gsize below = 1; below < h->band; below++)
+      memcpy(row + below * h->width, row, h->width);
   }
 }
 

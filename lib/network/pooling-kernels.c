@@ -8,11 +8,11 @@
 /* With the running totals of a row of cells at hand, a run of any length costs one subtraction.
  * Every sum here is a whole number that a float holds exactly. */
 static void total_row(const guint8 *restrict row, gsize columns, gsize channels, float scale,
-                      float *restrict values, float *restrict totals) {
+                      float band, float *restrict values, float *restrict totals) {
   for (gsize c = 0; c < channels; c += HGM_LANES) {
     HgmFloats total = {0};
     for (gsize i = c; i < columns * channels; i += channels) {
-      const HgmFloats value = hgm_floats(hgm_load_bytes(row + i));
+      const HgmFloats value = band * hgm_floats(hgm_load_bytes(row + i));
       hgm_store(values + i, value);
       hgm_store(totals + i, total);
       total += scale * value;
@@ -27,10 +27,10 @@ static void pool(const HgmLayer *layer, const guint8 *cells, const HgmHierarchy 
   const gsize channels = layer->channels, columns = hgm_layer_cells(layer, hierarchy->width);
   const guint shift = g_bit_storage(layer->scale) - 1, within = layer->scale - 1;
   float *values = scratch, *totals = scratch + (columns + 1) * channels;
-  for (guint y = 0; y < hierarchy->height; y++) {
+  for (guint y = 0; y < hierarchy->height; y += hierarchy->band) {
     if ((y & within) == 0)
       total_row(cells + (y >> shift) * columns * channels, columns, channels, (float)layer->scale,
-                values, totals);
+                (float)hierarchy->band, values, totals);
     const HgmRun *first = hierarchy->runs + hierarchy->first_run[y];
     const HgmRun *end = hierarchy->runs + hierarchy->first_run[y + 1];
     for (gsize c = 0; c < channels; c += HGM_LANES) {
@@ -50,29 +50,25 @@ static void pool(const HgmLayer *layer, const guint8 *cells, const HgmHierarchy 
 
 static void average(const HgmHierarchy *hierarchy, float *sums, const HgmMatrix *means) {
   const gsize channels = means->n_columns;
+  hgm_hierarchy_sum_upwards(hierarchy, sums, channels, channels);
   for (guint i = 0; i < means->n_rows; i++) {
-    const HgmRegion *region = &hierarchy->regions[i];
-    const float per_pixel = 1 / (float)region->area;
-    float *parent = region->parent == HGM_NO_REGION ? NULL : sums + region->parent * channels;
-    float *mean = hgm_matrix_row(means, i);
-    for (gsize c = 0; c < channels; c += HGM_LANES) {
-      const HgmFloats sum = hgm_load(sums + i * channels + c);
-      if (parent)
-        hgm_store(parent + c, hgm_load(parent + c) + sum);
-      hgm_store(mean + c, sum * per_pixel);
-    }
+    const float per_pixel = 1 / (float)hierarchy->regions[i].area;
+    for (gsize c = 0; c < channels; c += HGM_LANES)
+      hgm_store(hgm_matrix_row(means, i) + c, hgm_load(sums + i * channels + c) * per_pixel);
   }
 }
 
-static inline void write_margins(const float *logits, guint n_classes, float *restrict margins) {
-  float best = -1e9F, second = -1e9F;
+/* Row c of @logits holds class c for several regions. Turns each into its lead over the best of the
+ * others. */
+static inline void subtract_rivals(float logits[][HGM_LANES], guint n_classes) {
+  HgmFloats best = hgm_splat(-1e9F), second = best;
   for (guint c = 0; c < n_classes; c++) {
-    const float lesser = MIN(best, logits[c]);
-    second = MAX(second, lesser);
-    best = MAX(best, logits[c]);
+    second = hgm_greater(second, hgm_lesser(best, hgm_load(logits[c])));
+    best = hgm_greater(best, hgm_load(logits[c]));
   }
   for (guint c = 0; c < n_classes; c++)
-    margins[c] = logits[c] - (logits[c] == best ? second : best);
+    hgm_store(logits[c],
+              hgm_load(logits[c]) - hgm_choose(hgm_load(logits[c]) == best, second, best));
 }
 
 /* Several regions at a time, so that no sum waits for its last term. */
@@ -80,7 +76,7 @@ static void margins(const HgmMatrix *head, const HgmMatrix *table, const HgmMatr
   const guint n_channels = head->n_rows - 1, n_classes = head->n_columns;
   for (guint first = 0; first < table->n_rows; first += HGM_LANES) {
     const guint n = MIN(HGM_LANES, table->n_rows - first);
-    float logits[HGM_LANES][HGM_MAX_CLASSES];
+    float logits[HGM_MAX_CLASSES][HGM_LANES];
     for (guint c = 0; c < n_classes; c += HGM_LANES) {
       HgmFloats sums[HGM_LANES];
       const float *rows[HGM_LANES];
@@ -93,10 +89,15 @@ static void margins(const HgmMatrix *head, const HgmMatrix *table, const HgmMatr
         for (guint i = 0; i < HGM_LANES; i++)
           sums[i] += rows[i][k] * hgm_load(hgm_matrix_row(head, k) + c);
       for (guint i = 0; i < HGM_LANES; i++)
-        hgm_store(logits[i] + c, sums[i]);
+        for (guint k = 0; k < HGM_LANES; k++)
+          logits[c + k][i] = sums[i][k];
     }
-    for (guint i = 0; i < n; i++)
-      write_margins(logits[i], n_classes, hgm_matrix_row(result, first + i));
+    subtract_rivals(logits, n_classes);
+    for (guint i = 0; i < n; i++) {
+      float *row = hgm_matrix_row(result, first + i);
+      for (guint c = 0; c < n_classes; c++)
+        row[c] = logits[c][i];
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "segment/superpixels-kernels.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/vector.h"
@@ -9,15 +10,17 @@
 #define COMPACTNESS_SHIFT 5
 #define SMOOTH_ENOUGH 7
 
-/* A tile holds its even rows first. Clusters are moved by those alone, at half the cost. */
 static inline gsize row_start(gsize y) {
   return (y % 2 * HGM_TILE + y - y % 2) * HGM_TILE / 2;
 }
 
-/* Row @y in the tiles' colours, blurred by 1 2 1 downwards, at four times their scale. */
-static void load_row(const HgmImage *image, guint y, gsize stride, gint16 *restrict lines) {
+/* Row @y in the tiles' colours, at four times their scale. A single row is blurred by 1 2 1
+ * downwards, and a band of two is their mean. */
+static void load_row(const HgmImage *image, guint y, guint band, gsize stride,
+                     gint16 *restrict lines) {
   const gsize width = image->width, at = y * width;
-  const gsize up = y > 0 ? at - width : at, down = y + 1 < image->height ? at + width : at;
+  const gsize down = y + 1 < image->height ? at + width : at;
+  const gsize up = band == 2 ? down : y > 0 ? at - width : at;
   const guint8 *restrict r = image->planes[0], *restrict g = image->planes[1];
   const guint8 *restrict b = image->planes[2];
 #pragma omp simd
@@ -37,21 +40,38 @@ static inline gint16 magnitude(gint16 value) {
 
 /* The mean difference in brightness between a pixel and the one below it, beyond a little. Leaves
  * are rough, and upright edges are not. */
-static inline int roughness(const HgmTile *tile) {
+static inline int roughness(const HgmTile *tile, guint band) {
+  const int below = band == 2 ? HGM_TILE : HGM_HALF_TILE;
+  const int n = band == 2 ? HGM_HALF_TILE - HGM_TILE : HGM_HALF_TILE;
   gint16 sum = 0;
-  for (guint i = 0; i < HGM_TILE_AREA / 2; i++)
-    sum =
-        (gint16)(sum +
-                 magnitude((gint16)(tile->planes[0][i] - tile->planes[0][i + HGM_TILE_AREA / 2])));
-  return MAX(sum / (HGM_TILE_AREA / 2) - SMOOTH_ENOUGH, 0);
+  for (int i = 0; i < n; i++)
+    sum = (gint16)(sum + magnitude((gint16)(tile->planes[0][i] - tile->planes[0][i + below])));
+  return MAX(sum / (n * (int)band) - SMOOTH_ENOUGH, 0);
+}
+
+HGM_SPECIALISED void start_clusters(const HgmTiling *tiling, gsize row, guint band) {
+  const HgmTile *tile = tiling->tiles + row * tiling->columns;
+  HgmCluster *cluster = tiling->clusters + (row + 1) * (tiling->columns + 2) + 1;
+  for (guint column = 0; column < tiling->columns; column++, tile++, cluster++) {
+    cluster->x = HGM_TILE - 1;
+    cluster->y = (gint16)(HGM_TILE - band);
+    cluster->compactness = (gint16)MIN(
+        tiling->compactness + roughness(tile, band) * tiling->stiffness / 16, HGM_MAX_COMPACTNESS);
+    for (guint plane = 0; plane < 3; plane++) {
+      gint16 sum = 0;
+      for (guint i = 0; i < HGM_TILE_AREA / band; i++)
+        sum = (gint16)(sum + tile->planes[plane][i]);
+      cluster->colour[plane] = (gint16)(sum * band / HGM_TILE_AREA);
+    }
+  }
 }
 
 static void load(const HgmTiling *tiling, const HgmImage *image, guint row, gint16 *lines) {
   const gsize padded = (gsize)tiling->columns * HGM_TILE, stride = padded + 2 * HGM_TILE;
   HgmTile *tiles = tiling->tiles + (gsize)row * tiling->columns;
   gint16 *restrict blurred = lines + 3 * stride;
-  for (guint y = 0; y < HGM_TILE; y++) {
-    load_row(image, MIN(row * HGM_TILE + y, image->height - 1), stride, lines);
+  for (guint y = 0; y < HGM_TILE; y += tiling->band) {
+    load_row(image, MIN(row * HGM_TILE + y, image->height - 1), tiling->band, stride, lines);
     for (guint plane = 0; plane < 3; plane++) {
       gint16 *restrict line = lines + plane * stride;
       line[0] = line[1];
@@ -65,19 +85,10 @@ static void load(const HgmTiling *tiling, const HgmImage *image, guint row, gint
     }
   }
 
-  HgmCluster *clusters = tiling->clusters + (gsize)(row + 1) * (tiling->columns + 2) + 1;
-  for (guint column = 0; column < tiling->columns; column++) {
-    clusters[column].x = clusters[column].y = HGM_TILE - 1;
-    clusters[column].compactness =
-        (gint16)MIN(tiling->compactness + roughness(&tiles[column]) * tiling->stiffness / 16,
-                    HGM_MAX_COMPACTNESS);
-    for (guint plane = 0; plane < 3; plane++) {
-      gint16 sum = 0;
-      for (guint i = 0; i < HGM_TILE_AREA; i++)
-        sum = (gint16)(sum + tiles[column].planes[plane][i]);
-      clusters[column].colour[plane] = (gint16)(sum / HGM_TILE_AREA);
-    }
-  }
+  if (tiling->band == 2)
+    start_clusters(tiling, row, 2);
+  else
+    start_clusters(tiling, row, 1);
 }
 
 /* Each pixel's position, in half pixels, from the corners of the tiles before, at and after it. */
@@ -117,48 +128,90 @@ static inline void find_nearest(const HgmTile *tile, const Grid *grid, const Hgm
   }
 }
 
-/* A pixel's values lie side by side, so that it costs one short vector addition. Positions are
- * summed from this tile's corner, and then moved to the cluster's. */
-static inline void add_to_sums(const HgmTile *tile, const Grid *grid, const guint16 *nearest,
-                               HgmClusterSums *corner, gsize stride) {
-  HgmShorts pixels[HGM_TILE_AREA / 2], sums[9] = {{0}};
-  for (gsize i = 0; i < HGM_TILE_AREA / 2; i += 8) {
-    for (gsize plane = 0; plane < 3; plane++)
-      pixels[i + plane] = *(const HgmShorts *)(tile->planes[plane] + i);
-    pixels[i + 3] = *(const HgmShorts *)(grid->x[1] + i);
-    pixels[i + 4] = *(const HgmShorts *)(grid->y[1] + i);
-    pixels[i + 5] = pixels[i + 6] = pixels[i + 7] = (HgmShorts){0} + 1;
-    hgm_transpose(pixels + i);
-  }
-#pragma GCC unroll 32
-  for (guint i = 0; i < HGM_TILE_AREA / 2; i++) {
-    const guint scattered = i * 13 % (HGM_TILE_AREA / 2); /* neighbours would wait on one sum */
-    sums[nearest[scattered] % 16] += pixels[scattered];
-  }
-#pragma GCC unroll 9
-  for (int k = 0; k < 9; k++) {
-    const HgmShorts shift = {0, 0, 0, (gint16)(2 * HGM_TILE * (1 - k % 3)),
-                             (gint16)(2 * HGM_TILE * (1 - k / 3))};
-    const HgmShorts count = __builtin_shufflevector(sums[k], sums[k], 5, 5, 5, 5, 5, 5, 5, 5);
-    *(HgmShorts *)&corner[k / 3 * stride + k % 3] += sums[k] + shift * count;
+static void choose(const HgmTiling *tiling, const Grid *grid, gsize row) {
+  const gsize stride = tiling->columns + 2;
+  for (gsize column = 0, at = row * tiling->columns; column < tiling->columns; column++, at++) {
+    guint16 nearest[HGM_HALF_TILE];
+    find_nearest(&tiling->tiles[at], grid, tiling->clusters + row * stride + column, stride,
+                 HGM_HALF_TILE, nearest);
+    for (guint i = 0; i < HGM_HALF_TILE; i++)
+      tiling->choices[at].of[i] = nearest[i] % 16;
   }
 }
 
-static void measure(const HgmTiling *tiling) {
+enum {
+  X = 3,
+  Y,
+  COUNT,
+  N_SUMS
+};
+
+static inline HgmWords words_at(const gint16 *values) {
+  return *(const HgmWords *)values;
+}
+
+/* Adds the pixels of @tile that chose its @k th cluster, each to its own lane. */
+HGM_SPECIALISED void add_chosen(const HgmTile *tile, const HgmChoices *choices, const Grid *grid,
+                                guint16 k, HgmWords lanes[N_SUMS]) {
+  for (guint i = 0; i < HGM_HALF_TILE; i += HGM_WORD_LANES) {
+    const HgmWords chosen = (HgmWords)(words_at(choices->of + i) == k);
+    for (guint plane = 0; plane < 3; plane++)
+      lanes[plane] += chosen & words_at(tile->planes[plane] + i);
+    lanes[X] += chosen & words_at(grid->x[k % 3] + i);
+    lanes[Y] += chosen & words_at(grid->y[k / 3] + i);
+    lanes[COUNT] -= chosen;
+  }
+}
+
+static inline HgmShorts add_across(const HgmWords lanes[N_SUMS]) {
+  HgmShorts rows[8], sums = {0};
+#pragma GCC unroll 8
+  for (guint i = 0; i < 8; i++)
+    rows[i] = i < N_SUMS ? hgm_fold(lanes[i]) : sums;
+  hgm_transpose(rows);
+  for (guint i = 0; i < 8; i++)
+    sums += rows[i];
+  return sums;
+}
+
+/* A colour's sum wraps round past 257 of the 288 pixels in reach, which only moves the cluster
+ * oddly. */
+static inline void move(const HgmTiling *tiling, const Grid *grid, gsize row, gsize column) {
+  const HgmWords zero = {0};
+  HgmWords lanes[N_SUMS] = {zero, zero, zero, zero, zero, zero};
+#pragma GCC unroll 9
+  for (guint16 k = 0; k < 9; k++) {
+    const gsize y = row + 1 - k / 3, x = column + 1 - k % 3, at = y * tiling->columns + x;
+    if (y < tiling->rows && x < tiling->columns)
+      add_chosen(&tiling->tiles[at], &tiling->choices[at], grid, k, lanes);
+  }
+  const HgmShorts sums = add_across(lanes);
+  if (sums[COUNT] == 0)
+    return;
+
+  HgmCluster *cluster = &tiling->clusters[(row + 1) * (tiling->columns + 2) + column + 1];
+  const float per_pixel = 1 / (float)sums[COUNT];
+  for (guint plane = 0; plane < 3; plane++)
+    cluster->colour[plane] = (gint16)lrintf((float)(guint16)sums[plane] * per_pixel);
+  cluster->x = (gint16)lrintf((float)sums[X] * per_pixel);
+  cluster->y = (gint16)lrintf((float)sums[Y] * per_pixel);
+}
+
+/* A row of clusters moves as soon as the tiles below it have chosen. */
+static void iterate(const HgmTiling *tiling) {
   Grid grid;
   grid_init(&grid);
-  const gsize stride = tiling->columns + 2;
-  const HgmTile *tile = tiling->tiles;
-  for (gsize row = 0; row < tiling->rows; row++)
-    for (gsize corner = row * stride; corner < row * stride + tiling->columns; corner++, tile++) {
-      guint16 nearest[HGM_TILE_AREA / 2];
-      find_nearest(tile, &grid, tiling->clusters + corner, stride, HGM_TILE_AREA / 2, nearest);
-      add_to_sums(tile, &grid, nearest, tiling->sums + corner, stride);
-    }
+  choose(tiling, &grid, 0);
+  for (gsize row = 0; row < tiling->rows; row++) {
+    if (row + 1 < tiling->rows)
+      choose(tiling, &grid, row + 1);
+    for (gsize column = 0; column < tiling->columns; column++)
+      move(tiling, &grid, row, column);
+  }
 }
 
 /* From right to left, so that what the last tile writes past the edge is overwritten. */
-static void assign(const HgmTiling *tiling, guint width, guint32 *ids) {
+HGM_SPECIALISED void assign_bands(const HgmTiling *tiling, guint width, guint band, guint32 *ids) {
   Grid grid;
   grid_init(&grid);
   const guint stride = tiling->columns + 2;
@@ -168,15 +221,22 @@ static void assign(const HgmTiling *tiling, guint width, guint32 *ids) {
       guint16 nearest[HGM_TILE_AREA];
       guint32 clusters[HGM_TILE_AREA];
       find_nearest(&tiling->tiles[row * tiling->columns + column], &grid, tiling->clusters + corner,
-                   stride, HGM_TILE_AREA, nearest);
-      for (guint i = 0; i < HGM_TILE_AREA; i++) {
+                   stride, HGM_TILE_AREA / band, nearest);
+      for (guint i = 0; i < HGM_TILE_AREA / band; i++) {
         const guint16 k = nearest[i] % 16, down = (guint16)(k * 11) >> 5; /* k / 3 */
         clusters[i] = corner + (guint16)(down * (guint16)(stride - 3) + k);
       }
-      for (gsize y = 0; y < HGM_TILE; y++)
-        memcpy(ids + (row * HGM_TILE + y) * width + column * HGM_TILE, clusters + row_start(y),
-               HGM_TILE * sizeof *ids);
+      for (gsize y = 0; y < HGM_TILE; y += band)
+        memcpy(ids + (row * HGM_TILE + y) / band * width + column * HGM_TILE,
+               clusters + row_start(y), HGM_TILE * sizeof *ids);
     }
 }
 
-const HgmSuperpixelKernels HGM_KERNELS(hgm_superpixel_kernels) = {load, measure, assign};
+static void assign(const HgmTiling *tiling, guint width, guint32 *ids) {
+  if (tiling->band == 2)
+    assign_bands(tiling, width, 2, ids);
+  else
+    assign_bands(tiling, width, 1, ids);
+}
+
+const HgmSuperpixelKernels HGM_KERNELS(hgm_superpixel_kernels) = {load, iterate, assign};

@@ -12,7 +12,11 @@
 #define HGM_TILE_AREA (HGM_TILE * HGM_TILE)
 #define HGM_MAX_COMPACTNESS 12
 
-/* Brightness and two opponent colours, all from 0 to 255. */
+#define HGM_HALF_TILE (HGM_TILE_AREA / 2)
+
+/* Brightness and two opponent colours, all from 0 to 255. The even rows come first, and clusters
+ * are moved by those alone. With bands of two rows, they stand for the bands, and the rest is
+ * unused. */
 typedef struct {
   gint16 planes[3][HGM_TILE_AREA];
 } HgmTile;
@@ -23,20 +27,18 @@ typedef struct {
   gint16 compactness; /* for the pixels of its own tile */
 } HgmCluster;
 
-/* A colour's sum wraps round past 257 of the 288 pixels in reach, which only moves the cluster
- * oddly. */
+/* For each pixel of a tile's even rows, the nearest of the nine clusters around. */
 typedef struct {
-  guint16 colour[3];
-  gint16 x, y, count, unused[2];
-} HgmClusterSums;
+  gint16 of[HGM_HALF_TILE];
+} HgmChoices;
 
-/* @clusters and @sums have a margin of one all round, so rows are @columns + 2 long. */
+/* @clusters has a margin of one all round, so its rows are @columns + 2 long. */
 typedef struct {
-  guint columns, rows;
+  guint columns, rows, band;
   gint16 compactness, stiffness;
   HgmTile *tiles;
+  HgmChoices *choices;
   HgmCluster *clusters;
-  HgmClusterSums *sums;
 } HgmTiling;
 
 typedef struct {
@@ -44,11 +46,11 @@ typedef struct {
    * @lines has room for 4 rows of (columns + 2) * HGM_TILE values. */
   void (*load)(const HgmTiling *tiling, const HgmImage *image, guint row, gint16 *lines);
 
-  /* Adds the pixels of every other row to the sums of the nearest of the nine clusters around. */
-  void (*measure)(const HgmTiling *tiling);
+  /* Moves each cluster to the mean of the pixels that are nearest to it. */
+  void (*iterate)(const HgmTiling *tiling);
 
-  /* Writes the index of that cluster for every pixel. @ids has rows of @width, and room for all the
-   * tiles' rows and one more. */
+  /* Writes the index of the nearest cluster for every column of every band. @ids has rows of
+   * @width, and room for all the tiles' bands and one more. */
   void (*assign)(const HgmTiling *tiling, guint width, guint32 *ids);
 } HgmSuperpixelKernels;
 

@@ -10,8 +10,9 @@
  *
  * Clusters start from the same grid in every frame, which keeps them steady. A cluster that falls
  * into pieces keeps them all, down to a few pixels, and so a pole stays apart from the wall behind
- * it. A coarser level comes from two rounds in which each region joins its nearest neighbour in
- * colour. */
+ * it. Upright borders matter most in a street, so pixels may be taken in bands of two rows, which
+ * halves most of the work. A coarser level comes from two rounds in which each region joins its
+ * nearest neighbour in colour. */
 
 #include <math.h>
 
@@ -22,7 +23,7 @@
 #define MERGING_ROUNDS 2
 
 typedef struct {
-  guint compactness, iterations, min_area, stiffness;
+  guint compactness, iterations, min_area, stiffness, band;
   float merge_limits[HGM_MAX_LEVELS - 1];
 } Superpixels;
 
@@ -31,38 +32,25 @@ static const HgmParam params[] = {
      HGM_MAX_COMPACTNESS},
     {"stiffness", HGM_PARAM_UINT, offsetof(Superpixels, stiffness), "0", 0, 100},
     {"iterations", HGM_PARAM_UINT, offsetof(Superpixels, iterations), "1", 0, 20},
+    {"band", HGM_PARAM_UINT, offsetof(Superpixels, band), "1", 1, 2},
     {"min-area", HGM_PARAM_UINT, offsetof(Superpixels, min_area), "10", 4, HGM_TILE_AREA},
     {"merge-limits", HGM_PARAM_FLOAT, offsetof(Superpixels, merge_limits), "90, 150", 0, 765,
      HGM_MAX_LEVELS - 1},
     {NULL},
 };
 
-static void move_clusters(const HgmTiling *tiling) {
-  for (guint i = 0; i < (tiling->columns + 2) * (tiling->rows + 2); i++) {
-    const HgmClusterSums *sums = &tiling->sums[i];
-    if (sums->count == 0)
-      continue;
-    const float per_pixel = 1 / (float)sums->count;
-    HgmCluster *cluster = &tiling->clusters[i];
-    for (guint plane = 0; plane < 3; plane++)
-      cluster->colour[plane] = (gint16)lrintf((float)sums->colour[plane] * per_pixel);
-    cluster->x = (gint16)lrintf((float)sums->x * per_pixel);
-    cluster->y = (gint16)lrintf((float)sums->y * per_pixel);
-    tiling->sums[i] = (HgmClusterSums){{0}};
-  }
-}
-
 static const guint32 *cluster(const Superpixels *self, const HgmImage *image,
                               HgmWorkspace *workspace) {
   const HgmSuperpixelKernels *kernels = hgm_superpixel_kernels();
   HgmTiling tiling = {.columns = (image->width + HGM_TILE - 1) / HGM_TILE,
                       .rows = (image->height + HGM_TILE - 1) / HGM_TILE,
+                      .band = self->band,
                       .compactness = (gint16)self->compactness,
                       .stiffness = (gint16)self->stiffness};
   const guint n_clusters = (tiling.columns + 2) * (tiling.rows + 2);
   tiling.tiles = hgm_scratch(workspace, HgmTile, tiling.columns * tiling.rows);
   tiling.clusters = hgm_scratch(workspace, HgmCluster, n_clusters);
-  tiling.sums = hgm_scratch0(workspace, HgmClusterSums, n_clusters);
+  tiling.choices = hgm_scratch(workspace, HgmChoices, tiling.columns * tiling.rows);
   gint16 *lines = hgm_scratch(workspace, gint16, 4 * (tiling.columns + 2) * HGM_TILE);
   guint32 *ids =
       hgm_scratch(workspace, guint32, (gsize)image->width * (tiling.rows * HGM_TILE + 1));
@@ -72,10 +60,8 @@ static const guint32 *cluster(const Superpixels *self, const HgmImage *image,
     tiling.clusters[i] = (HgmCluster){{2400, 128, 128}, HGM_TILE, HGM_TILE};
   for (guint row = 0; row < tiling.rows; row++)
     kernels->load(&tiling, image, row, lines);
-  for (guint iteration = 0; iteration < self->iterations; iteration++) {
-    kernels->measure(&tiling);
-    move_clusters(&tiling);
-  }
+  for (guint iteration = 0; iteration < self->iterations; iteration++)
+    kernels->iterate(&tiling);
   kernels->assign(&tiling, image->width, ids);
   return ids;
 }
@@ -136,8 +122,8 @@ static void add_level(HgmHierarchy *hierarchy, float limit, HgmWorkspace *worksp
 
 static HgmHierarchy *segment(gconstpointer data, const HgmImage *image, HgmWorkspace *workspace) {
   const Superpixels *self = data;
-  HgmHierarchy *hierarchy =
-      hgm_hierarchy_new(image, cluster(self, image, workspace), self->min_area, workspace);
+  HgmHierarchy *hierarchy = hgm_hierarchy_new_banded(image, cluster(self, image, workspace),
+                                                     self->band, self->min_area, workspace);
   for (guint level = 1; level < HGM_MAX_LEVELS; level++)
     add_level(hierarchy, self->merge_limits[level - 1], workspace);
   return hierarchy;

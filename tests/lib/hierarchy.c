@@ -86,6 +86,16 @@ static void check_hierarchy(const HgmHierarchy *h, const HgmImage *image, guint 
   for (guint i = 0; i < area; i++)
     ids[i] = h->ids[i];
   ck_assert_uint_eq(count_pieces(ids, h->width, area), h->first_region[1]);
+  for (guint y = 0; y < h->height; y++) {
+    guint x = 0;
+    for (const HgmRun *run = h->runs + h->first_run[y]; run < h->runs + h->first_run[y + 1];
+         run++) {
+      ck_assert_uint_eq(run->start, x);
+      for (; x < run->end; x++)
+        ck_assert_uint_eq(run->region, ids[y * h->width + x]);
+    }
+    ck_assert_uint_eq(x, h->width);
+  }
   for (guint level = 0; level < h->n_levels; level++) {
     check_borders(h, level);
     for (guint i = h->first_region[level]; i < h->first_region[level + 1]; i++) {
@@ -105,9 +115,10 @@ START_TEST(a_random_hierarchy_describes_its_pixels) {
     halves[i] = i % width >= width / 2;
   }
   g_autoptr(HgmWorkspace) workspace = hgm_workspace_new(1);
-  g_autoptr(HgmHierarchy) h = hgm_hierarchy_new(image, ids, min_area, workspace);
+  const guint band = 1 + _i / 12;
+  g_autoptr(HgmHierarchy) h = hgm_hierarchy_new_banded(image, ids, band, min_area, workspace);
   if (min_area == 1)
-    ck_assert_uint_eq(h->first_region[1], count_pieces(ids, width, width * height));
+    ck_assert_uint_eq(h->first_region[1], count_pieces(ids, width, width * height / band));
   hgm_hierarchy_add_overlaps(h, halves, 2, workspace);
   check_hierarchy(h, image, min_area);
 
@@ -142,7 +153,7 @@ START_TEST(each_kernel_cuts_and_sums_a_row) {
     expected[n++] = (guint16)width;
     ck_assert(kernels->count_runs(ids, width, 1) == n && kernels->cut_row(ids, width, ends) == n);
     ck_assert_mem_eq(ends, expected, n * sizeof *ends);
-    kernels->sum_row(image, 0, sums);
+    kernels->sum_band(image, 0, 1, sums);
     ck_assert_uint_eq(sums[width - 1] >> 2 * HGM_COLOUR_BITS, blue);
   }
 }
@@ -160,15 +171,15 @@ START_TEST(too_many_pieces_are_merged_down_to_the_limit) {
 }
 END_TEST
 
-static HgmHierarchy *superpixels_of(const HgmImage *image) {
-  g_autofree gpointer self = method_configure(&hgm_superpixels.method, "");
+static HgmHierarchy *superpixels_of(const HgmImage *image, gboolean banded) {
+  g_autofree gpointer self = method_configure(&hgm_superpixels.method, banded ? "band=2" : "");
   g_autoptr(HgmWorkspace) workspace = hgm_workspace_new(1);
   return hgm_superpixels.segment(self, image, workspace);
 }
 
 START_TEST(superpixels_of_noise_are_a_valid_hierarchy) {
   g_autoptr(HgmImage) image = image_of_noise(16 + 14 * _i, 16 + 6 * _i, _i);
-  g_autoptr(HgmHierarchy) h = superpixels_of(image);
+  g_autoptr(HgmHierarchy) h = superpixels_of(image, _i % 2);
   ck_assert_uint_eq(h->n_levels, 3);
   check_hierarchy(h, image, 4);
 }
@@ -179,12 +190,12 @@ START_TEST(superpixels_keep_a_pole_apart_from_the_wall) {
     WIDTH = 64,
     AREA = WIDTH * 48
   };
-  const guint left = 24 + _i;
+  const guint left = 24 + _i % 8;
   g_autoptr(HgmImage) image = image_of_colour(WIDTH, 48, 0xc0b0a0);
   for (guint i = 0; i < AREA; i++)
     for (guint plane = 0; plane < 3 && i % WIDTH - left < 3; plane++)
       image->planes[plane][i] = 40;
-  g_autoptr(HgmHierarchy) h = superpixels_of(image);
+  g_autoptr(HgmHierarchy) h = superpixels_of(image, _i / 8);
   for (guint i = 0; i < AREA; i++)
     ck_assert_float_eq_tol(h->regions[h->ids[i]].colour[0], image->planes[0][i], 1e-3F);
 }
@@ -193,34 +204,61 @@ END_TEST
 typedef struct {
   HgmTile tiles[5 * 3];
   HgmCluster clusters[7 * 5];
-  HgmClusterSums sums[7 * 5];
+  HgmChoices choices[5 * 3];
   guint32 ids[38 * 25];
 } Clustering;
 
-static void cluster(HgmIsa isa, const HgmImage *image, Clustering *result) {
+static void cluster(HgmIsa isa, guint band, const HgmImage *image, Clustering *result) {
   const HgmSuperpixelKernels *kernels = hgm_superpixel_kernels_for(isa);
-  const HgmTiling tiling = {5, 3, 1, 2, result->tiles, result->clusters, result->sums};
+  const HgmTiling tiling = {5, 3, band, 1, 2, result->tiles, result->choices, result->clusters};
   gint16 lines[4 * 7 * HGM_TILE];
   for (guint row = 0; row < 3; row++)
     kernels->load(&tiling, image, row, lines);
-  kernels->measure(&tiling);
+  kernels->iterate(&tiling);
   kernels->assign(&tiling, 38, result->ids);
 }
 
 START_TEST(superpixel_kernels_match_plain_c) {
   g_autoptr(HgmImage) image = image_of_noise(38, 22, 1);
   g_autofree Clustering *results = g_new0(Clustering, 2);
-  cluster(HGM_ISA_PLAIN, image, &results[0]);
-  cluster(_i, image, &results[1]);
+  cluster(HGM_ISA_PLAIN, 1 + _i % 2, image, &results[0]);
+  cluster(_i / 2, 1 + _i % 2, image, &results[1]);
   ck_assert_mem_eq(&results[0], &results[1], sizeof *results);
 }
 END_TEST
 
+START_TEST(a_cluster_moves_to_the_mean_of_the_pixels_that_chose_it) {
+  g_autoptr(HgmImage) image = image_of_noise(38, 22, _i);
+  g_autofree Clustering *result = g_new0(Clustering, 1);
+  cluster(hgm_cpu_isa(), 1 + _i % 2, image, result);
+  struct {
+    double count, brightness, x, y;
+  } sums[7 * 5] = {{0}};
+  for (int tile = 0; tile < 5 * 3; tile++)
+    for (int i = 0; i < HGM_HALF_TILE; i++) {
+      const int right = result->choices[tile].of[i] % 3, down = result->choices[tile].of[i] / 3;
+      const int at = (tile / 5 + down) * 7 + tile % 5 + right, row = i / HGM_TILE * 2;
+      sums[at].count++;
+      sums[at].brightness += result->tiles[tile].planes[0][i];
+      sums[at].x += 2 * (i % HGM_TILE + (1 - right) * HGM_TILE);
+      sums[at].y += 2 * (row + (1 - down) * HGM_TILE);
+    }
+  for (int tile = 0; tile < 5 * 3; tile++) {
+    const int at = (tile / 5 + 1) * 7 + tile % 5 + 1;
+    const HgmCluster *moved = &result->clusters[at];
+    ck_assert_double_eq_tol(moved->colour[0], sums[at].brightness / sums[at].count, 0.51);
+    ck_assert_double_eq_tol(moved->x, sums[at].x / sums[at].count, 0.51);
+    ck_assert_double_eq_tol(moved->y, sums[at].y / sums[at].count, 0.51);
+  }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
-  tcase_add_loop_test(tests, a_random_hierarchy_describes_its_pixels, 0, 12);
+  tcase_add_loop_test(tests, a_random_hierarchy_describes_its_pixels, 0, 24);
   tcase_add_loop_test(tests, each_kernel_cuts_and_sums_a_row, 0, (int)hgm_cpu_isa() + 1);
   tcase_add_test(tests, too_many_pieces_are_merged_down_to_the_limit);
   tcase_add_loop_test(tests, superpixels_of_noise_are_a_valid_hierarchy, 0, 4);
-  tcase_add_loop_test(tests, superpixels_keep_a_pole_apart_from_the_wall, 0, 8);
-  tcase_add_loop_test(tests, superpixel_kernels_match_plain_c, 0, (int)hgm_cpu_isa() + 1);
+  tcase_add_loop_test(tests, superpixels_keep_a_pole_apart_from_the_wall, 0, 16);
+  tcase_add_loop_test(tests, superpixel_kernels_match_plain_c, 0, 2 * ((int)hgm_cpu_isa() + 1));
+  tcase_add_loop_test(tests, a_cluster_moves_to_the_mean_of_the_pixels_that_chose_it, 0, 4);
 }

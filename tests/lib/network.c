@@ -169,7 +169,8 @@ START_TEST(pooling_averages_the_cell_of_each_pixel) {
   guint32 ids[AREA];
   for (guint i = 0; i < AREA; i++)
     ids[i] = image->planes[0][i] > 60;
-  g_autoptr(HgmHierarchy) hierarchy = hgm_hierarchy_new(image, ids, 1, workspace);
+  g_autoptr(HgmHierarchy) hierarchy =
+      hgm_hierarchy_new_banded(image, ids, 1 + _i % 2, 1, workspace);
   hgm_hierarchy_add_overlaps(hierarchy, ids, 2, workspace);
   g_autoptr(HgmImage) noise = image_of_noise(AREA, CHANNELS, 3);
   const guint8 *cells = noise->planes[0];
@@ -178,10 +179,10 @@ START_TEST(pooling_averages_the_cell_of_each_pixel) {
     const guint columns = hgm_layer_cells(&layer, WIDTH);
     g_autoptr(HgmMatrix) sums = hgm_matrix_new(hgm_hierarchy_size(hierarchy), CHANNELS);
     float *totals = hgm_scratch0(workspace, float, sums->n_rows *CHANNELS);
-    hgm_pooling_kernels_for(_i)->pool(&layer, cells, hierarchy,
-                                      hgm_scratch(workspace, float, 2 * (columns + 1) * CHANNELS),
-                                      totals);
-    hgm_pooling_kernels_for(_i)->average(hierarchy, totals, sums);
+    hgm_pooling_kernels_for(_i / 2)->pool(
+        &layer, cells, hierarchy, hgm_scratch(workspace, float, 2 * (columns + 1) * CHANNELS),
+        totals);
+    hgm_pooling_kernels_for(_i / 2)->average(hierarchy, totals, sums);
     for (guint i = 0; i < 2 * AREA * CHANNELS; i++) {
       const guint pixel = i / 2 / CHANNELS, channel = i / 2 % CHANNELS;
       const guint cell = pixel / WIDTH / layer.scale * columns + pixel % WIDTH / layer.scale;
@@ -317,7 +318,7 @@ void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, a_quantised_convolution_matches_plain_loops_at_any_size, 0, 8);
   tcase_add_loop_test(tests, bytes_are_enlarged_as_floats_are, 0, n_isas);
   tcase_add_loop_test(tests, tensor_kernels_match_plain_c, 0, n_isas);
-  tcase_add_loop_test(tests, pooling_averages_the_cell_of_each_pixel, 0, n_isas);
+  tcase_add_loop_test(tests, pooling_averages_the_cell_of_each_pixel, 0, 2 * (n_isas));
   tcase_add_loop_test(tests, margins_are_leads_over_the_best_other_class, 0, n_isas);
   tcase_add_loop_test(tests, a_cell_holds_its_pixels_their_contrast_and_its_height, 0, n_isas);
   tcase_add_test(tests, a_resumed_run_on_other_threads_ends_the_same);
