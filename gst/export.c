@@ -2,8 +2,8 @@
 
 /* hgmexport writes each frame's labels to a recording or to JSON Lines, and passes the video on.
  *
- *   gst-launch-1.0 hgmtestsrc num-buffers=90 ! hgmlabel ! hgmexport location=drive.hgmrec !
- * fakesink
+ *   gst-launch-1.0 hgmtestsrc num-buffers=90 ! hgmlabel \
+ *     ! hgmexport location=drive.hgmrec ! fakesink
  */
 
 #include <gst/base/gstbasetransform.h>
@@ -16,7 +16,7 @@
 #include "hgm/error.h"
 #include "record/journal.h"
 #include "record/json-lines.h"
-#include "record/recording.h"
+#include "record/recorder.h"
 
 typedef enum {
   FORMAT_AUTO,
@@ -168,8 +168,8 @@ static gboolean open_journal(GstHgmExport *self, GError **error) {
 static gboolean append_record(GstHgmExport *self, GstBuffer *buffer, const HgmScene *scene,
                               const HgmMoment *moment, GError **error) {
   GstVideoFrame frame;
-  if (!gst_video_frame_map(&frame, &self->info, buffer, GST_MAP_READ))
-    return hgm_fail(error, HGM_ERROR_INVALID, "a frame cannot be read, or is too small.");
+  if (!gst_hgm_frame_map(&frame, &self->info, buffer, error))
+    return FALSE;
   const HgmFrame view = gst_hgm_frame_view(&frame);
   const HgmRecordHead head = {*moment, hgm_fingerprint(&view)};
   gst_video_frame_unmap(&frame);
@@ -253,18 +253,18 @@ static void install_properties(GObjectClass *object_class) {
   g_object_class_install_properties(object_class, G_N_ELEMENTS(specs), specs);
 }
 
-static void gst_hgm_export_class_init(GstHgmExportClass *class) {
-  GObjectClass *object_class = G_OBJECT_CLASS(class);
+static void gst_hgm_export_class_init(GstHgmExportClass *klass) {
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   object_class->finalize = finalize;
   install_properties(object_class);
-  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(class), "hgm export", "Filter/Video",
+  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "hgm export", "Filter/Video",
                                         "Writes the labels to a recording or to JSON Lines",
                                         GST_HGM_AUTHOR);
-  gst_hgm_add_video_pads(GST_ELEMENT_CLASS(class));
+  gst_hgm_add_video_pads(GST_ELEMENT_CLASS(klass));
 
-  GstBaseTransformClass *base_class = GST_BASE_TRANSFORM_CLASS(class);
+  GstBaseTransformClass *base_class = GST_BASE_TRANSFORM_CLASS(klass);
   base_class->start = start;
   base_class->stop = stop;
   base_class->set_caps = set_caps;

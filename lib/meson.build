@@ -7,6 +7,10 @@ lib_args = ['-DG_LOG_DOMAIN="hgm"']
 lib_sources = []
 kernel_sources = []
 
+# Each kind of method has a table: its name in C, the type and header of its rows, and the rows,
+# from a method's name in C to its file.
+tables = []
+
 # Each name.orc in orc_sources is compiled, and its functions are declared in "name-orc.h".
 lib_deps += dependency('orc-0.4')
 orcc = find_program('orcc')
@@ -29,6 +33,19 @@ subdir('render')
 subdir('record')
 subdir('api')
 
+foreach table : tables
+  methods = table[3].keys()
+  foreach method : methods
+    lib_sources += table[3][method]
+  endforeach
+  lib_sources += configure_file(input: 'base/table.c.in', output: table[0] + '.c', configuration: {
+    'TABLE': table[0],
+    'TYPE': table[1],
+    'HEADER': table[2],
+    'METHODS': ', '.join(methods),
+    'ADDRESSES': ', &'.join(methods),
+  })
+endforeach
 lib_sources += [orc_code.process(orc_sources), orc_header.process(orc_sources)]
 
 instruction_sets = {'plain': []}

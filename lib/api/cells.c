@@ -2,8 +2,6 @@
 
 #include "api/cells.h"
 
-#include <math.h>
-
 #include "image/orient.h"
 
 gssize hgm_cell_at(const HgmGeometry *geometry, guint x, guint y) {
@@ -23,9 +21,4 @@ gssize *hgm_cell_steps(const HgmGeometry *geometry) {
   for (guint x = 0; x < geometry->frame_width; x++)
     steps[x] = hgm_cell_at(geometry, x, 0) - first;
   return steps;
-}
-
-guint hgm_cells_area(const HgmGeometry *geometry, guint n_cells) {
-  return (guint)lround((double)n_cells * geometry->frame_width * geometry->frame_height /
-                       ((double)geometry->width * geometry->height));
 }

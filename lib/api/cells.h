@@ -11,6 +11,3 @@ gssize hgm_cell_at(const HgmGeometry *geometry, guint x, guint y);
 
 /* For each column of the frame, what to add to the cell of column 0 in the same row. */
 gssize *hgm_cell_steps(const HgmGeometry *geometry);
-
-/* The area of @n_cells, in pixels. */
-guint hgm_cells_area(const HgmGeometry *geometry, guint n_cells);

@@ -17,7 +17,7 @@ HgmObject *hgm_scene_get_objects(const HgmScene *scene, guint *n_objects) {
                              .y = (guint)box.top,
                              .width = (guint)(box.right - box.left),
                              .height = (guint)(box.bottom - box.top),
-                             .area = hgm_cells_area(&scene->geometry, blob->area),
+                             .area = hgm_frame_area(&scene->geometry, blob->area),
                              .confidence = blob->confidence};
   }
   return objects;

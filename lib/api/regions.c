@@ -22,7 +22,7 @@ static HgmRegionInfo describe(const HgmScene *scene, guint level, guint index) {
                          .y = (guint)box.top,
                          .width = (guint)(box.right - box.left),
                          .height = (guint)(box.bottom - box.top),
-                         .area = hgm_cells_area(&scene->geometry, region->area)};
+                         .area = hgm_frame_area(&scene->geometry, region->area)};
 }
 
 HgmRegionInfo *hgm_scene_get_regions(const HgmScene *scene, guint *n_regions) {

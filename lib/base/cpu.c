@@ -4,11 +4,6 @@
 
 #include <sched.h>
 
-const char *hgm_isa_name(HgmIsa isa) {
-  static const char *const names[] = {"plain", "avx2", "avx512"};
-  return names[isa];
-}
-
 static HgmIsa supported_isa(void) {
 #ifdef __x86_64__
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
@@ -24,10 +19,11 @@ static HgmIsa supported_isa(void) {
 }
 
 static gpointer choose_isa(gpointer unused) {
+  static const char *const names[] = {"plain", "avx2", "avx512"};
   const HgmIsa best = supported_isa();
   const char *cap = g_getenv("HGM_ISA");
   for (HgmIsa isa = HGM_ISA_PLAIN; cap && isa < best; isa++)
-    if (g_ascii_strcasecmp(cap, hgm_isa_name(isa)) == 0)
+    if (g_ascii_strcasecmp(cap, names[isa]) == 0)
       return GUINT_TO_POINTER(isa);
   return GUINT_TO_POINTER(best);
 }

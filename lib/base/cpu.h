@@ -11,6 +11,8 @@
 
 #include <glib.h>
 
+#include "hgm/api.h"
+
 typedef enum {
   HGM_ISA_PLAIN,
   HGM_ISA_AVX2,
@@ -20,10 +22,8 @@ typedef enum {
 /* The best set that this CPU runs, capped by $HGM_ISA (`plain`, `avx2` or `avx512`). */
 HgmIsa hgm_cpu_isa(void);
 
-const char *hgm_isa_name(HgmIsa isa);
-
 /* The number of threads that a request for @n_threads means: 0 is one for each usable core. */
-guint hgm_cpu_threads(guint n_threads);
+HGM_API guint hgm_cpu_threads(guint n_threads);
 
 /* For a function that is compiled again wherever an argument is a constant. */
 #define HGM_SPECIALISED G_ALWAYS_INLINE static inline

@@ -4,8 +4,7 @@
 
 #include "base/descent.h"
 
-#define MOMENTUM 0.9F
-#define SECOND_MOMENTUM 0.99F
+#include "base/adam.h"
 
 /* Leaves @gradient zero. @moments has a first and a second moment for each weight. */
 static void take_step(const HgmDescent *descent, guint step, const HgmMatrix *weights,
@@ -13,15 +12,10 @@ static void take_step(const HgmDescent *descent, guint step, const HgmMatrix *we
   const gsize n = (gsize)weights->n_rows * weights->stride;
   const float rate = descent->rate * (1 - (float)step / (float)descent->n_steps);
   const float kept = 1 - rate * descent->decay;
-  const float length = rate * sqrtf(1 - powf(SECOND_MOMENTUM, (float)step + 1)) /
-                       (1 - powf(MOMENTUM, (float)step + 1));
-  float *values = weights->values, *first = moments, *second = moments + n;
-#pragma omp simd
+  float *restrict values = weights->values;
+  hgm_adam_step(step + 1, rate, n, gradient, moments, moments + n, values);
   for (gsize i = 0; i < n; i++) {
-    first[i] += (1 - MOMENTUM) * (gradient[i] - first[i]);
-    second[i] += (1 - SECOND_MOMENTUM) * (gradient[i] * gradient[i] - second[i]);
-    const float value = kept * values[i] - length * first[i] / (sqrtf(second[i]) + 1e-8F);
-    values[i] = CLAMP(value, -HGM_MAX_FITTED, HGM_MAX_FITTED);
+    values[i] = CLAMP(kept * values[i], -HGM_MAX_FITTED, HGM_MAX_FITTED);
     gradient[i] = 0;
   }
 }

@@ -13,11 +13,11 @@
 #define HGM_MAX_FITTED 100
 
 /* Draws a batch with @random, returns its loss, and adds the loss's derivatives to @gradients. */
-typedef double (*HgmLoss)(gconstpointer data, HgmMatrix *const *weights,
-                          HgmMatrix *const *gradients, HgmRandom *random);
+typedef double (*HgmObjective)(gconstpointer data, HgmMatrix *const *weights,
+                               HgmMatrix *const *gradients, HgmRandom *random);
 
 typedef struct {
-  HgmLoss loss;
+  HgmObjective loss;
   gconstpointer data;
   guint n_steps;
   float rate;  /* of the first step; it falls evenly to zero */

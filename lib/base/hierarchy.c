@@ -220,10 +220,6 @@ void hgm_hierarchy_add_overlaps(HgmHierarchy *hierarchy, const guint32 *ids, gui
   hgm_hierarchy_add_groups(hierarchy, groups, n_ids, workspace);
 }
 
-HgmHierarchy *hgm_hierarchy_ref(HgmHierarchy *hierarchy) {
-  return g_atomic_rc_box_acquire(hierarchy);
-}
-
 static void hierarchy_clear(gpointer data) {
   HgmHierarchy *hierarchy = data;
   g_free(hierarchy->ids);

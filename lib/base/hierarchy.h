@@ -29,6 +29,14 @@ typedef struct {
   float colour[3];                  /* mean red, green and blue, from 0 to 255 */
 } HgmRegion;
 
+/* The square of the distance between their colours. */
+static inline float hgm_colour_squares(const HgmRegion *a, const HgmRegion *b) {
+  float sum = 0;
+  for (guint plane = 0; plane < 3; plane++)
+    sum += (a->colour[plane] - b->colour[plane]) * (a->colour[plane] - b->colour[plane]);
+  return sum;
+}
+
 /* Two regions of one level that touch. */
 typedef struct {
   guint32 a, b;   /* a < b */
@@ -68,7 +76,6 @@ void hgm_hierarchy_add_groups(HgmHierarchy *hierarchy, const guint32 *groups, gu
 void hgm_hierarchy_add_overlaps(HgmHierarchy *hierarchy, const guint32 *ids, guint n_ids,
                                 HgmWorkspace *workspace);
 
-HgmHierarchy *hgm_hierarchy_ref(HgmHierarchy *hierarchy);
 void hgm_hierarchy_unref(HgmHierarchy *hierarchy);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmHierarchy, hgm_hierarchy_unref)
 

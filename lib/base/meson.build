@@ -1,4 +1,5 @@
 lib_sources += files(
+  'adam.c',
   'classes.c',
   'corpus.c',
   'cpu.c',
@@ -19,5 +20,4 @@ lib_sources += files(
   'training.c',
   'workspace.c',
 )
-kernel_sources += files('dense-kernels.c')
-kernel_sources += files('pieces-kernels.c')
+kernel_sources += files('dense-kernels.c', 'pieces-kernels.c')

@@ -43,7 +43,7 @@ const float *hgm_unpack_floats(GVariant *learned, gsize index, gsize n, float bo
 
 GVariant *hgm_pack_matrix(const HgmMatrix *matrix) {
   const gsize n = matrix->n_columns;
-  g_autofree float *values = g_new(float, matrix->n_rows *n);
+  g_autofree float *values = g_malloc_n(matrix->n_rows, n * sizeof(float));
   for (guint row = 0; row < matrix->n_rows; row++)
     memcpy(values + row * n, hgm_matrix_row(matrix, row), n * sizeof(float));
   return hgm_pack_floats(values, matrix->n_rows * n);

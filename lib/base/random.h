@@ -45,3 +45,8 @@ static inline float hgm_random_normal(HgmRandom *random) {
   const float radius = sqrtf(-2 * logf(1 - hgm_random_uniform(random, 0, 1)));
   return radius * cosf(hgm_random_uniform(random, 0, 2 * (float)G_PI));
 }
+
+/* Between 1 / @most and @most. */
+static inline float hgm_random_factor(HgmRandom *random, float most) {
+  return powf(most, hgm_random_uniform(random, -1, 1));
+}

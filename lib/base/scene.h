@@ -17,6 +17,12 @@ typedef struct {
   guint width, height;             /* of the analysis image, which shows the whole frame */
 } HgmGeometry;
 
+/* The frame's pixels that @area pixels of the analysis image stand for. */
+static inline guint hgm_frame_area(const HgmGeometry *geometry, guint area) {
+  return (guint)lround((double)area * geometry->frame_width * geometry->frame_height /
+                       ((double)geometry->width * geometry->height));
+}
+
 /* Where each region of level 0 was in an earlier scene. */
 typedef struct {
   guint64 previous; /* that scene's serial; 0 at a fresh start, when nothing is linked */

@@ -72,6 +72,12 @@ static inline HgmFloats hgm_floats(HgmInts values) {
   return __builtin_convertvector(values, HgmFloats);
 }
 
+/* @first, @first + 1 and so on. */
+static inline HgmFloats hgm_ramp(float first) {
+  static const float lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return hgm_load(lanes) + first;
+}
+
 #define HGM_WORD_LANES (2 * HGM_LANES)
 typedef guint16 HgmWords __attribute__((vector_size(2 * HGM_WORD_LANES), aligned(1), may_alias));
 

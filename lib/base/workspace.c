@@ -39,6 +39,13 @@ void hgm_workspace_free(HgmWorkspace *workspace) {
   g_free(workspace);
 }
 
+GPtrArray *hgm_workspaces_new(guint n_workers) {
+  GPtrArray *workspaces = g_ptr_array_new_with_free_func((GDestroyNotify)hgm_workspace_free);
+  for (guint i = 0; i < n_workers; i++)
+    g_ptr_array_add(workspaces, hgm_workspace_new(1));
+  return workspaces;
+}
+
 void hgm_workspace_set_threads(HgmWorkspace *workspace, guint n_threads) {
   workspace->n_threads = hgm_cpu_threads(n_threads);
 }

@@ -16,6 +16,9 @@ HGM_API HgmWorkspace *hgm_workspace_new(guint n_threads);
 HGM_API void hgm_workspace_free(HgmWorkspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmWorkspace, hgm_workspace_free)
 
+/* One for each worker of a parallel loop, each for one thread. */
+HGM_API GPtrArray *hgm_workspaces_new(guint n_workers);
+
 HGM_API void hgm_workspace_set_threads(HgmWorkspace *workspace, guint n_threads);
 
 /* At least 1. */

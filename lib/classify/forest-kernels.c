@@ -49,17 +49,14 @@ static void predict(const HgmForest *forest, const HgmMatrix *features, guint st
                  hgm_matrix_row(scores, first + i));
     }
 
-  HgmInts lane;
-  for (int i = 0; i < HGM_LANES; i++)
-    lane[i] = i;
   for (guint row = start; row < end; row++) {
     float *votes = hgm_matrix_row(scores, row), sum = 0;
     for (guint c = 0; c < n_classes; c++)
       sum += votes[c];
     const float extra = SMOOTHING * sum + 1, scale = 1 / (sum + (float)n_classes * extra);
     for (guint c = 0; c < scores->stride; c += HGM_LANES)
-      hgm_store(votes + c,
-                hgm_where(lane + (int)c < (int)n_classes, (hgm_load(votes + c) + extra) * scale));
+      hgm_store(votes + c, hgm_where(hgm_ramp((float)c) < (float)n_classes,
+                                     (hgm_load(votes + c) + extra) * scale));
   }
 }
 

@@ -35,25 +35,25 @@ static const HgmParam params[] = {
     {NULL},
 };
 
-static HgmMatrix whitener_of(const Gaussians *self, guint class, guint component) {
+static HgmMatrix whitener_of(const Gaussians *self, guint label, guint component) {
   HgmMatrix whitener = *self->whiteners;
   whitener.n_rows = whitener.n_columns;
   whitener.values =
-      hgm_matrix_row(&whitener, (class * self->n_components + component) * whitener.n_rows);
+      hgm_matrix_row(&whitener, (label * self->n_components + component) * whitener.n_rows);
   return whitener;
 }
 
 /* Returns the log-likelihood of @v, but for a constant, and fills the components' @shares in it.
  * @spare is as long as @v. */
-static float explain(const Gaussians *self, guint class, const float *v, float *spare,
+static float explain(const Gaussians *self, guint label, const float *v, float *spare,
                      float *shares) {
   for (guint k = 0; k < self->n_components; k++) {
-    const HgmMatrix whitener = whitener_of(self, class, k);
+    const HgmMatrix whitener = whitener_of(self, label, k);
     hgm_dense_kernels()->multiply(&whitener, v, spare);
     float distance;
     hgm_dense_kernels()->multiply(&(HgmMatrix){1, whitener.n_columns, whitener.stride, spare},
                                   spare, &distance);
-    shares[k] = hgm_matrix_row(self->offsets, class)[k] - distance / 2;
+    shares[k] = hgm_matrix_row(self->offsets, label)[k] - distance / 2;
   }
   const guint best = hgm_argmax(shares, self->n_components);
   const float largest = shares[best];
@@ -69,8 +69,8 @@ static void predict(gconstpointer data, const HgmMatrix *features, HgmWorkspace 
   for (guint i = 0; i < scores->n_rows; i++) {
     float *row = hgm_matrix_row(scores, i), shares[MAX_COMPONENTS];
     hgm_standardise(self->standard, hgm_matrix_row(features, i), v);
-    for (guint class = 0; class < scores->n_columns; class ++)
-      row[class] = explain(self, class, v, spare, shares);
+    for (guint label = 0; label < scores->n_columns; label++)
+      row[label] = explain(self, label, v, spare, shares);
     hgm_scores_from_log_odds(row, scores->n_columns);
   }
 }
@@ -80,7 +80,7 @@ static void predict(gconstpointer data, const HgmMatrix *features, HgmWorkspace 
 static float whiten(const HgmMatrix *sums, float ridge, const HgmMatrix *whitener) {
   const guint n = whitener->n_rows;
   const double total = sums->values[0];
-  g_autofree double *inverse = g_new0(double, (gsize)n *n);
+  g_autofree double *inverse = g_malloc0_n(n, n * sizeof(double));
   double log_determinant = 0;
   for (gsize i = 0; i < n; i++) {
     const float *moments = hgm_matrix_row(sums, i);
@@ -103,7 +103,7 @@ static float whiten(const HgmMatrix *sums, float ridge, const HgmMatrix *whitene
 }
 
 /* The maximisation step. @shares has a row for each of the @samples. */
-static void refit(const Gaussians *self, guint class, const HgmMatrix *samples,
+static void refit(const Gaussians *self, guint label, const HgmMatrix *samples,
                   const HgmMatrix *shares) {
   const guint n = samples->n_columns;
   g_autofree float *scaled = g_new(float, n);
@@ -117,9 +117,9 @@ static void refit(const Gaussians *self, guint class, const HgmMatrix *samples,
         scaled[j] = share * v[j];
       hgm_dense_kernels()->add_outer(sums, scaled, v);
     }
-    const HgmMatrix whitener = whitener_of(self, class, k);
+    const HgmMatrix whitener = whitener_of(self, label, k);
     const float total = sums->values[0];
-    hgm_matrix_row(self->offsets, class)[k] =
+    hgm_matrix_row(self->offsets, label)[k] =
         total > 0 ? logf(total / (float)samples->n_rows) + whiten(sums, self->ridge, &whitener)
                   : NEVER;
   }
@@ -132,11 +132,11 @@ typedef struct {
 } Task;
 
 /* The vectors v of the class's lessons, evenly thinned. */
-static HgmMatrix *samples_of(const Task *task, guint class) {
+static HgmMatrix *samples_of(const Task *task, guint label) {
   const HgmLessons *lessons = task->lessons;
   g_autoptr(GPtrArray) rows = g_ptr_array_new();
   for (guint i = 0; i < lessons->n_lessons; i++)
-    if (lessons->lessons[i].majority == class)
+    if (lessons->lessons[i].majority == label)
       g_ptr_array_add(rows, (gpointer)lessons->lessons[i].features);
   HgmMatrix *samples = hgm_matrix_new(MIN(rows->len, MAX_SAMPLES), 1 + lessons->shape.n_features);
   for (guint i = 0; i < samples->n_rows; i++)
@@ -145,23 +145,23 @@ static HgmMatrix *samples_of(const Task *task, guint class) {
   return samples;
 }
 
-static void fit_class(guint class, guint worker, gpointer data) {
+static void fit_class(guint label, guint worker, gpointer data) {
   const Task *task = data;
   const Gaussians *self = &task->gaussians;
-  g_autoptr(HgmMatrix) samples = samples_of(task, class);
+  g_autoptr(HgmMatrix) samples = samples_of(task, label);
   g_autoptr(HgmMatrix) shares = hgm_matrix_new(samples->n_rows, self->n_components);
   g_autofree float *spare = g_new0(float, samples->stride);
 
   /* A rare class gets fewer components, so that each has many more samples than dimensions. */
   const guint n_used = CLAMP(samples->n_rows / (10 * samples->n_columns), 1, self->n_components);
-  HgmRandom random = hgm_random_stream(task->seed, class);
+  HgmRandom random = hgm_random_stream(task->seed, label);
   for (guint i = 0; i < samples->n_rows; i++)
     hgm_matrix_row(shares, i)[hgm_random_below(&random, n_used)] = 1;
-  refit(self, class, samples, shares);
+  refit(self, label, samples, shares);
   for (guint round = 0; round < N_ROUNDS && n_used > 1; round++) {
     for (guint i = 0; i < samples->n_rows; i++)
-      explain(self, class, hgm_matrix_row(samples, i), spare, hgm_matrix_row(shares, i));
-    refit(self, class, samples, shares);
+      explain(self, label, hgm_matrix_row(samples, i), spare, hgm_matrix_row(shares, i));
+    refit(self, label, samples, shares);
   }
 }
 

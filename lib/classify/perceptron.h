@@ -31,6 +31,6 @@ typedef struct {
   const HgmLessons *lessons;
 } HgmPerceptronTask;
 
-/* An HgmLoss of the layers, for an HgmPerceptronTask. */
+/* An HgmObjective of the layers, for an HgmPerceptronTask. */
 double hgm_perceptron_loss(gconstpointer data, HgmMatrix *const *layers,
                            HgmMatrix *const *gradients, HgmRandom *random);

@@ -95,7 +95,7 @@ static void describe(gconstpointer data, const HgmImage *image, const HgmHierarc
   if (!last_means.values) {
     const guint n = topology->layers[last].channels;
     last_means = (HgmMatrix){columns->n_rows, n, n,
-                             hgm_scratch(workspace, float, (gsize)columns->n_rows *n)};
+                             hgm_scratch(workspace, float, (gsize)n * columns->n_rows)};
     pool(&topology->layers[last], outputs[last], hierarchy, workspace, last_means);
   }
   hgm_pooling_kernels()->margins(&self->network.head, &last_means, columns);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "hgm/error.h"
+#include "image/colorimetry.h"
 #include "image/image-kernels.h"
 #include "image/layout.h"
 #include "image/orient.h"
@@ -42,16 +43,15 @@ gboolean hgm_analysis_geometry(const HgmFrame *frame, guint size, HgmGeometry *g
 
 /* libyuv caps the weight of U in blue at 2, which is up to 20 levels out for BT.709. */
 static void yuv_to_rgb(const HgmFrame *frame, HgmImage *image) {
-  static const double RED[] = {0.299, 0.2126, 0.2627}, BLUE[] = {0.114, 0.0722, 0.0593};
-  const double kr = RED[frame->matrix], kb = BLUE[frame->matrix], kg = 1 - kr - kb;
+  const HgmLumaWeights k = hgm_luma_weights(frame->matrix);
   const double luma = HGM_YUV_ONE * (frame->full_range ? 1 : 255.0 / 219);
   const double chroma = HGM_YUV_ONE * (frame->full_range ? 2 : 255.0 / 112);
   const HgmYuvWeights weights = {.black = frame->full_range ? 0 : 16,
                                  .y = lround(luma),
-                                 .v_in_red = lround(chroma * (1 - kr)),
-                                 .u_in_green = lround(-chroma * (1 - kb) * kb / kg),
-                                 .v_in_green = lround(-chroma * (1 - kr) * kr / kg),
-                                 .u_in_blue = lround(chroma * (1 - kb))};
+                                 .v_in_red = lround(chroma * (1 - k.red)),
+                                 .u_in_green = lround(-chroma * (1 - k.blue) * k.blue / k.green),
+                                 .v_in_green = lround(-chroma * (1 - k.red) * k.red / k.green),
+                                 .u_in_blue = lround(chroma * (1 - k.blue))};
   hgm_image_kernels()->yuv_to_rgb(weights, image->planes, image->width * image->height);
 }
 

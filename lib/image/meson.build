@@ -6,6 +6,7 @@ lib_deps += [
 lib_sources += files(
   'analysis.c',
   'blob.c',
+  'colorimetry.c',
   'exif.c',
   'jpeg.c',
   'layout.c',

@@ -66,16 +66,6 @@ HgmPicture *hgm_picture_decode(GBytes *bytes, GError **error) {
   return g_steal_pointer(&picture);
 }
 
-HgmPicture *hgm_picture_read(const char *path, GError **error) {
-  g_autoptr(GBytes) bytes = hgm_file_read(path, HGM_MAX_PICTURE_BYTES, error);
-  if (!bytes)
-    return NULL;
-  HgmPicture *picture = hgm_picture_decode(bytes, error);
-  if (!picture)
-    hgm_blame_file(error, path);
-  return picture;
-}
-
 HgmPicture *hgm_picture_from_image(const HgmImage *image) {
   const gint width = (gint)image->width, height = (gint)image->height;
   HgmPicture *picture = g_new0(HgmPicture, 1);

@@ -15,7 +15,6 @@
 typedef HgmFrame HgmPicture;
 
 /* A file that is cut short or damaged is an error. */
-HGM_API HgmPicture *hgm_picture_read(const char *path, GError **error);
 HGM_API HgmPicture *hgm_picture_decode(GBytes *bytes, GError **error);
 HGM_API void hgm_picture_free(HgmPicture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmPicture, hgm_picture_free)
@@ -25,7 +24,7 @@ HGM_API HgmPicture *hgm_picture_upright(const HgmPicture *picture, guint max_sid
 HgmPicture *hgm_picture_from_image(const HgmImage *image);
 
 /* Whether @path ends as pictures do, in any letter case. That includes formats that
- * hgm_picture_read() refuses, so that such files are reported and not passed over. */
+ * hgm_picture_decode() refuses, so that such files are reported and not passed over. */
 HGM_API gboolean hgm_is_picture_name(const char *path);
 
 gboolean hgm_picture_check_size(guint width, guint height, GError **error);

@@ -54,12 +54,6 @@ static inline HgmFloats spread_least(HgmFloats v) {
 #endif
 }
 
-/* The labels that the lanes hold when a vector starts at @first. */
-static inline HgmFloats lane_labels(guint first) {
-  static const float lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  return hgm_load(lanes) + (float)first;
-}
-
 HGM_SPECIALISED HgmFloats least_of(const float *row, guint stride) {
   HgmFloats least = hgm_load(row);
   for (guint i = HGM_LANES; i < stride; i += HGM_LANES)
@@ -71,7 +65,7 @@ HGM_SPECIALISED HgmFloats least_of(const float *row, guint stride) {
 HGM_SPECIALISED HgmFloats first_label_at(const float *row, HgmFloats cost, guint stride) {
   HgmFloats first = hgm_splat(MAX_STRIDE);
   for (guint i = 0; i < stride; i += HGM_LANES)
-    first = hgm_lesser(first, hgm_choose(hgm_load(row + i) > cost, first, lane_labels(i)));
+    first = hgm_lesser(first, hgm_choose(hgm_load(row + i) > cost, first, hgm_ramp((float)i)));
   return spread_least(first);
 }
 
@@ -79,7 +73,7 @@ static void copy_padded(const HgmMatrix *unary, float *padded) {
   const HgmMatrix from = *unary;
   for (gsize row = 0; row < (gsize)from.n_rows * from.stride; row += from.stride)
     for (guint i = 0; i < from.stride; i += HGM_LANES)
-      hgm_store(padded + row + i, hgm_choose(lane_labels(i) < (float)from.n_columns,
+      hgm_store(padded + row + i, hgm_choose(hgm_ramp((float)i) < (float)from.n_columns,
                                              hgm_load(from.values + row + i), hgm_splat(INFINITY)));
 }
 

@@ -71,7 +71,7 @@ static Draft draft_new(const HgmEnergy *energy, HgmWorkspace *workspace) {
   const guint n_nodes = energy->n_nodes, stride = energy->unary.stride;
   Draft draft = {.graph = {n_nodes, energy->n_labels, stride}};
   draft.graph.sides = make_sides(energy, workspace);
-  draft.graph.unary = hgm_scratch(workspace, float, (gsize)n_nodes *stride);
+  draft.graph.unary = hgm_scratch(workspace, float, (gsize)stride * energy->n_nodes);
   hgm_graph_kernels()->copy_padded(&energy->unary, draft.graph.unary);
   draft.graph.origin = hgm_scratch(workspace, guint32, n_nodes);
   for (guint node = 0; node < n_nodes; node++)
@@ -149,13 +149,13 @@ HgmGraph hgm_graph_whole(const HgmEnergy *energy, HgmWorkspace *workspace, guint
   draft.graph.patterns = energy->patterns;
   hgm_graph_kernels()->rank(
       &draft.graph, labels,
-      hgm_scratch(workspace, float, (gsize)energy->n_nodes *draft.graph.stride));
+      hgm_scratch(workspace, float, (gsize)draft.graph.stride * energy->n_nodes));
   return draft_finish(&draft, energy, workspace);
 }
 
 HgmGraph hgm_graph_reduced(const HgmEnergy *energy, HgmWorkspace *workspace, guint8 *labels) {
   Draft draft = draft_new(energy, workspace);
-  float *leads = hgm_scratch(workspace, float, (gsize)energy->n_nodes *draft.graph.stride);
+  float *leads = hgm_scratch(workspace, float, (gsize)draft.graph.stride * energy->n_nodes);
   guint8 *loose = hgm_scratch(workspace, guint8, energy->n_nodes);
   draft.room = hgm_scratch(workspace, HgmEdge, draft.n_edges);
   draft.cut = hgm_scratch(workspace, HgmEdge, draft.n_edges);

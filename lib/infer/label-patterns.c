@@ -19,7 +19,7 @@
 
 #define RATE 0.02F
 #define MAX_SIDE 15 /* of a window, in cells */
-G_STATIC_ASSERT(MAX_SIDE *MAX_SIDE *HGM_MAX_CLASSES < HGM_MAX_PATTERN_INPUTS);
+G_STATIC_ASSERT(HGM_MAX_PATTERN_INPUTS > MAX_SIDE * MAX_SIDE * HGM_MAX_CLASSES);
 
 enum {
   REGIONAL,
@@ -143,7 +143,8 @@ static void differentiate(const HgmSampler *sampler, const guint8 *labels, float
   }
 }
 
-/* An HgmLoss that has only a gradient. An unlabelled region starts with the classifier's label. */
+/* An HgmObjective that has only a gradient. An unlabelled region starts with the classifier's
+ * label. */
 static double diverge(gconstpointer data, HgmMatrix *const *weights, HgmMatrix *const *gradients,
                       HgmRandom *random) {
   const Task *task = data;

@@ -31,7 +31,7 @@ static inline gboolean hgm_border_is_stacked(const HgmHierarchy *h, const HgmBor
   return fabsf(a->y - b->y) > fabsf(a->x - b->x);
 }
 
-/* An HgmLoss for HgmExamples. Its matrices are a cost for each class, and the two bonds before
+/* An HgmObjective for HgmExamples. Its matrices are a cost for each class, and the two bonds before
  * hgm_softplus(). */
 double hgm_auto_model_loss(gconstpointer data, HgmMatrix *const *weights,
                            HgmMatrix *const *gradients, HgmRandom *random);
@@ -41,7 +41,7 @@ typedef struct {
   const HgmMatrix *standard;
 } HgmInteractionTask;
 
-/* An HgmLoss for an HgmInteractionTask. Its matrices are v, and beta and K before
+/* An HgmObjective for an HgmInteractionTask. Its matrices are v, and beta and K before
  * hgm_softplus() and hgm_sigmoid(). */
 double hgm_interaction_loss(gconstpointer data, HgmMatrix *const *weights,
                             HgmMatrix *const *gradients, HgmRandom *random);

@@ -9,19 +9,15 @@ static inline HgmFloats logarithm(HgmFloats x) {
   const HgmInts exponent = ((HgmInts)x - 0x3f2aaaab) >> 23;
   const HgmFloats m = (HgmFloats)((HgmInts)x - exponent * (1 << 23));
   const HgmFloats s = (m - 1) / (m + 1), square = s * s;
-  return __builtin_convertvector(exponent, HgmFloats) * (float)G_LN2 +
-         s * (2 + square * (2.0F / 3 + square * 0.4F));
+  return hgm_floats(exponent) * (float)G_LN2 + s * (2 + square * (2.0F / 3 + square * 0.4F));
 }
 
 static void costs(const HgmMatrix *scores, const float *biases, const HgmMatrix *result) {
-  HgmInts lane;
-  for (int i = 0; i < HGM_LANES; i++)
-    lane[i] = i;
   for (guint row = 0; row < result->n_rows; row++)
     for (guint c = 0; c < result->n_columns; c += HGM_LANES) {
       const HgmFloats score = hgm_load(hgm_matrix_row(scores, row) + c);
       hgm_store(hgm_matrix_row(result, row) + c,
-                hgm_where(lane < (int)(result->n_columns - c),
+                hgm_where(hgm_ramp((float)c) < (float)result->n_columns,
                           -logarithm(score + 1e-30F) - hgm_load(biases + c)));
     }
 }

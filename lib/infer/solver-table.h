@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* What a solver provides. Each is a file, and a row of the table in solver.c. */
+/* What a solver provides. Each is a file, and a row of the table in meson.build. */
 
 #pragma once
 
@@ -25,4 +25,5 @@ struct _HgmSolver {
   double (*solve)(const HgmGraph *graph, HgmWorkspace *workspace, guint8 *labels);
 };
 
-extern const HgmSolver hgm_icm, hgm_bp, hgm_trws, hgm_expansion, hgm_swap, hgm_gibbs;
+/* Ends with NULL. */
+extern const HgmSolver *const hgm_solvers[];

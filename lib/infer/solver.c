@@ -8,25 +8,17 @@
 /* Costs within this factor of each other count as equal. */
 #define ROUNDING 1.00001F
 
-static const HgmSolver *const solvers[] = {
-    &hgm_icm, &hgm_bp, &hgm_trws, &hgm_expansion, &hgm_swap, &hgm_gibbs,
-};
-
 const HgmSolver *hgm_solver_find(const char *name, GError **error) {
-  for (gsize i = 0; i < G_N_ELEMENTS(solvers); i++)
-    if (g_ascii_strcasecmp(name, solvers[i]->name) == 0)
-      return solvers[i];
+  for (const HgmSolver *const *solver = hgm_solvers; *solver; solver++)
+    if (g_ascii_strcasecmp(name, (*solver)->name) == 0)
+      return *solver;
 
-  g_autoptr(GString) names = g_string_new(solvers[0]->name);
-  for (gsize i = 1; i < G_N_ELEMENTS(solvers); i++)
-    g_string_append_printf(names, ", %s", solvers[i]->name);
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (const HgmSolver *const *solver = hgm_solvers; *solver; solver++)
+    g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*solver)->name);
   g_set_error(error, HGM_ERROR, HGM_ERROR_NOT_FOUND, "no solver is called '%s'. Use one of: %s.",
               name, names->str);
   return NULL;
-}
-
-const char *hgm_solver_name(const HgmSolver *solver) {
-  return solver->name;
 }
 
 static gboolean is_semimetric(const HgmMatrix *table) {

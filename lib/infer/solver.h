@@ -11,7 +11,6 @@ typedef struct _HgmSolver HgmSolver;
 
 /* NULL, with an error that lists the names, if there is none called @name. */
 HGM_API const HgmSolver *hgm_solver_find(const char *name, GError **error);
-HGM_API const char *hgm_solver_name(const HgmSolver *solver);
 
 typedef struct {
   double energy;

@@ -23,10 +23,7 @@ typedef struct {
 } Past;
 
 static float likeness(const HgmRegion *a, const HgmRegion *b) {
-  float squares = 0;
-  for (guint plane = 0; plane < 3; plane++)
-    squares += (a->colour[plane] - b->colour[plane]) * (a->colour[plane] - b->colour[plane]);
-  return COLOUR_SCALE * COLOUR_SCALE / (COLOUR_SCALE * COLOUR_SCALE + squares);
+  return COLOUR_SCALE * COLOUR_SCALE / (COLOUR_SCALE * COLOUR_SCALE + hgm_colour_squares(a, b));
 }
 
 /* Adds a pixel of @region that @source moved to, and where @before lay. */

@@ -190,10 +190,6 @@ HgmRecipe *hgm_recipe_parse(const char *text, gsize length, GError **error) {
   return recipe_new(text, length, FALSE, 0, error);
 }
 
-GStrv hgm_recipe_list(void) {
-  return hgm_built_in_names(HGM_BUILT_IN_RECIPE);
-}
-
 HgmRecipe *hgm_recipe_open(const char *name, GError **error) {
   return hgm_recipe_open_at_size(name, 0, error);
 }

@@ -21,9 +21,6 @@ HGM_API HgmRecipe *hgm_recipe_ref(HgmRecipe *recipe);
 HGM_API void hgm_recipe_unref(HgmRecipe *recipe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmRecipe, hgm_recipe_unref)
 
-/* The names of the built-in recipes, sorted. */
-HGM_API GStrv hgm_recipe_list(void);
-
 /* The recipe with every default written out, as a model keeps it. */
 HGM_API const char *hgm_recipe_text(const HgmRecipe *recipe);
 

@@ -4,7 +4,6 @@ if not onednn.found()
 endif
 
 lib_deps += [onednn, dependency('openmp')]
-lib_args += '-DHGM_HAVE_ONEDNN'
 lib_sources += files(
   'augment.c',
   'backprop.c',
@@ -18,5 +17,6 @@ lib_sources += files(
   'optimiser.c',
   'quantise.c',
   'topology.c',
+  'view.c',
 )
 kernel_sources += files('pooling-kernels.c', 'tensor-kernels.c')

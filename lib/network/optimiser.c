@@ -4,17 +4,16 @@
 
 #include <string.h>
 
+#include "base/adam.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "network/backprop.h"
 
-#define MOMENTUM 0.9F
-#define SECOND_MOMENTUM 0.99F
 #define ADAM_STEP_SIZE 0.2F /* the typical root mean square of one, at rate 1 */
 
 HgmOptimiser *hgm_optimiser_new(const HgmTopology *topology, guint64 seed) {
   const gsize n = hgm_parameter_count(topology);
-  float *block = g_new0(float, HGM_OPTIMISER_VECTORS *n);
+  float *block = g_malloc0_n(n, HGM_OPTIMISER_VECTORS * sizeof(float));
   HgmOptimiser *optimiser = g_new(HgmOptimiser, 1);
   *optimiser = (HgmOptimiser){0, n, block, block + n, block + 2 * n};
 
@@ -83,15 +82,8 @@ typedef struct {
 
 static void adam(const Step *step, gsize start, gsize end) {
   const HgmOptimiser *o = step->optimiser;
-  const float first_bias = 1 - powf(MOMENTUM, (float)o->step);
-  const float second_bias = 1 - powf(SECOND_MOMENTUM, (float)o->step);
-  for (gsize i = start; i < end; i++) {
-    const float g = step->gradient[i];
-    o->momentum[i] += (1 - MOMENTUM) * (g - o->momentum[i]);
-    o->second_moment[i] += (1 - SECOND_MOMENTUM) * (g * g - o->second_moment[i]);
-    o->parameters[i] -= step->rate * o->momentum[i] / first_bias /
-                        (sqrtf(o->second_moment[i] / second_bias) + 1e-8F);
-  }
+  hgm_adam_step(o->step, step->rate, end - start, step->gradient + start, o->momentum + start,
+                o->second_moment + start, o->parameters + start);
 }
 
 static void muon(const Step *step, gsize start, guint n_rows, guint n_columns) {
@@ -100,8 +92,8 @@ static void muon(const Step *step, gsize start, guint n_rows, guint n_columns) {
   float *restrict momentum = step->optimiser->momentum + start;
   float *restrict weights = step->optimiser->parameters + start;
   for (gsize i = 0; i < size; i++) {
-    momentum[i] = MOMENTUM * momentum[i] + update[i];
-    update[i] += MOMENTUM * momentum[i];
+    momentum[i] = HGM_MOMENTUM * momentum[i] + update[i];
+    update[i] += HGM_MOMENTUM * momentum[i];
   }
   hgm_orthogonalise(update, n_rows, n_columns);
   const float length = step->rate * ADAM_STEP_SIZE * sqrtf((float)MAX(n_rows, n_columns));

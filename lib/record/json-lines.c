@@ -4,8 +4,6 @@
 
 #include "record/json-lines.h"
 
-#include <math.h>
-
 #include "image/blob.h"
 
 #define SECOND G_GINT64_CONSTANT(1000000000)
@@ -78,9 +76,6 @@ static void append_shares(GString *text, const HgmScene *scene) {
 
 static void append_object(GString *text, const HgmScene *scene, const HgmBlob *blob,
                           gboolean upright) {
-  const HgmGeometry *geometry = &scene->geometry;
-  const double pixel_area = (double)geometry->frame_width * geometry->frame_height /
-                            ((double)geometry->width * geometry->height);
   const HgmBox box = hgm_blob_frame_box(scene, blob, upright);
   g_string_append(text, "{\"class\":");
   append_string(text, hgm_classes_get_name(scene->classes, blob->label));
@@ -89,7 +84,7 @@ static void append_object(GString *text, const HgmScene *scene, const HgmBlob *b
   append_count(text, ",", (guint)box.top);
   append_count(text, ",", (guint)(box.right - box.left));
   append_count(text, ",", (guint)(box.bottom - box.top));
-  append_count(text, "],\"area\":", (guint64)round(blob->area * pixel_area));
+  append_count(text, "],\"area\":", hgm_frame_area(&scene->geometry, blob->area));
   append_fraction(text, ",\"confidence\":", "%.3f", blob->confidence);
 
   g_autoptr(GArray) outline = hgm_blob_outline(scene, blob, upright);

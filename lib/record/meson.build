@@ -5,5 +5,6 @@ lib_sources += files(
   'json-lines.c',
   'packing.c',
   'player.c',
+  'recorder.c',
   'recording.c',
 )

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "record/fingerprint.h"
 
 #define HGM_NO_TIME (-1)
 
@@ -14,3 +14,9 @@ typedef struct {
   gint64 utc;      /* from 1970 */
   gboolean reused; /* whether its labels were computed from another frame */
 } HgmMoment;
+
+/* What a record says of its frame, beside the scene. */
+typedef struct {
+  HgmMoment moment;
+  HgmFingerprint fingerprint;
+} HgmRecordHead;

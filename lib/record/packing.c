@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/classes.h"
+#include "base/method.h"
 #include "hgm/error.h"
 #include "image/analysis.h"
 #include "image/blob.h"
@@ -39,14 +40,6 @@ enum {
   CONFIDENCES
 };
 
-static GVariant *little_endian(GVariant *value) {
-  return G_BYTE_ORDER == G_LITTLE_ENDIAN ? g_variant_ref(value) : g_variant_byteswap(value);
-}
-
-static GVariant *new_array(const char *type, gconstpointer values, gsize n, gsize size) {
-  return g_variant_new_fixed_array(G_VARIANT_TYPE(type), values, n, size);
-}
-
 /* A pixel that equals the one above it becomes 0, and any other its value plus 1. */
 static GVariant *pack_map(const guint8 *map, const HgmGeometry *geometry) {
   const gsize width = geometry->width, size = width * geometry->height;
@@ -62,7 +55,7 @@ static GVariant *pack_objects(const HgmLabelling *labelling, HgmWorkspace *works
   HgmBlob *blobs = hgm_scratch0(workspace, HgmBlob, labelling->n_blobs);
   for (guint i = 0; i < labelling->n_blobs; i++) /* without the padding */
     memcpy(&blobs[i], &labelling->blobs[i], G_STRUCT_OFFSET(HgmBlob, label) + 1);
-  return new_array(OBJECT_TYPE, blobs, labelling->n_blobs, sizeof *blobs);
+  return hgm_pack_array(OBJECT_TYPE, blobs, labelling->n_blobs, sizeof *blobs);
 }
 
 /* Each region takes the least shade that none of its later neighbours has. In a plane, shade k
@@ -93,10 +86,10 @@ static GVariant *pack_regions(const HgmScene *scene, HgmWorkspace *workspace) {
     parents[i] = h->regions[i].parent;
   GVariant *members[] = {
       [SHADES] = pack_map(shade_regions(h, workspace), &scene->geometry),
-      [COLOURS] = new_array("y", colours, 3 * h->first_region[1], 1),
-      [PARENTS] = new_array("u", parents, n_children, sizeof *parents),
-      [LABELS] = new_array("y", scene->labelling->labels, n, 1),
-      [CONFIDENCES] = new_array("u", scene->labelling->confidences, n, sizeof(float)),
+      [COLOURS] = hgm_pack_array("y", colours, 3 * h->first_region[1], 1),
+      [PARENTS] = hgm_pack_array("u", parents, n_children, sizeof *parents),
+      [LABELS] = hgm_pack_array("y", scene->labelling->labels, n, 1),
+      [CONFIDENCES] = hgm_pack_array("u", scene->labelling->confidences, n, sizeof(float)),
   };
   return g_variant_new_tuple(members, G_N_ELEMENTS(members));
 }
@@ -115,20 +108,13 @@ GBytes *hgm_scene_pack(const HgmScene *scene, gboolean regions, HgmWorkspace *wo
   };
   g_autoptr(GVariant) value =
       g_variant_ref_sink(g_variant_new_tuple(members, G_N_ELEMENTS(members)));
-  g_autoptr(GVariant) stored = little_endian(value);
-  return g_variant_get_data_as_bytes(stored);
-}
-
-/* The values last as long as @tuple, which is serialised. */
-static gconstpointer get_array(GVariant *tuple, gsize member, gsize size, gsize *n) {
-  g_autoptr(GVariant) array = g_variant_get_child_value(tuple, member);
-  return g_variant_get_fixed_array(array, n, size);
+  return g_variant_get_data_as_bytes(value);
 }
 
 /* NULL unless there are @n values. */
 static gconstpointer get_exactly(GVariant *tuple, gsize member, gsize size, gsize n) {
   gsize found;
-  gconstpointer values = get_array(tuple, member, size, &found);
+  gconstpointer values = hgm_unpack_array(tuple, member, size, &found);
   return found == n ? values : NULL;
 }
 
@@ -181,7 +167,7 @@ static gboolean starts_on_a_corner(const HgmScene *scene, const HgmBlob *blob) {
 static gboolean unpack_objects(GVariant *packed, HgmScene *scene, HgmWorkspace *workspace) {
   const HgmGeometry *g = &scene->geometry;
   gsize n;
-  const HgmBlob *blobs = get_array(packed, OBJECTS, sizeof *blobs, &n);
+  const HgmBlob *blobs = hgm_unpack_array(packed, OBJECTS, sizeof *blobs, &n);
   guint8 *taken = hgm_scratch0(workspace, guint8, (gsize)g->width * g->height);
   for (const HgmBlob *b = blobs; n > 0 && b < blobs + n; b++)
     if (b->id == 0 || b->area == 0 || !is_chance(b->confidence) || b->left > b->first_x ||
@@ -216,7 +202,7 @@ static HgmHierarchy *unpack_finest(GVariant *regions, const HgmGeometry *geometr
 
 static gboolean unpack_parents(GVariant *regions, HgmHierarchy *h, HgmWorkspace *workspace) {
   gsize n_children;
-  const guint32 *parents = get_array(regions, PARENTS, sizeof *parents, &n_children);
+  const guint32 *parents = hgm_unpack_array(regions, PARENTS, sizeof *parents, &n_children);
   while (h->first_region[h->n_levels - 1] < n_children) {
     const guint first = h->first_region[h->n_levels - 1], end = hgm_hierarchy_size(h);
     if (h->n_levels == HGM_MAX_LEVELS || end > n_children)
@@ -236,7 +222,7 @@ static gboolean unpack_parents(GVariant *regions, HgmHierarchy *h, HgmWorkspace 
 static gboolean unpack_regions(GVariant *packed, HgmScene *scene, HgmWorkspace *workspace) {
   g_autoptr(GVariant) regions = g_variant_get_child_value(packed, REGIONS);
   gsize n;
-  const guint8 *labels = get_array(regions, LABELS, 1, &n);
+  const guint8 *labels = hgm_unpack_array(regions, LABELS, 1, &n);
   const float *confidences = get_exactly(regions, CONFIDENCES, sizeof(float), n);
   if (n > 0) {
     scene->hierarchy = confidences ? unpack_finest(regions, &scene->geometry, workspace) : NULL;
@@ -268,9 +254,8 @@ static HgmScene *refuse(GError **error, const char *part) {
 
 HgmScene *hgm_scene_unpack(GBytes *bytes, HgmClasses *known, HgmWorkspace *workspace,
                            GError **error) {
-  g_autoptr(GVariant) stored =
+  g_autoptr(GVariant) packed =
       g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(PACKED_TYPE), bytes, FALSE));
-  g_autoptr(GVariant) packed = little_endian(stored);
   hgm_workspace_rewind(workspace);
   HgmGeometry geometry;
   if (!unpack_geometry(packed, &geometry))

@@ -3,86 +3,14 @@
 #include "record/recording.h"
 
 #include <string.h>
-#include <zlib.h>
 #include <zstd.h>
 
 #include "hgm/error.h"
 #include "record/packing.h"
+#include "record/stored.h"
 
-#define VERSION 1
-#define COMPRESSION_LEVEL 1
 #define MAX_BODY_SIZE ZSTD_COMPRESSBOUND(HGM_MAX_PACKED_SIZE)
 #define MAX_TIME (G_MAXINT64 / 2) /* 146 years, so that sums and differences of times fit */
-#define REUSED 1
-
-/* As they lie in the file. Numbers are little-endian. */
-typedef struct {
-  char magic[8];
-  guint32 version;
-} Header;
-
-typedef struct {
-  guint32 body_size, flags;
-  gint64 time, utc;
-  HgmFingerprint fingerprint;
-  guint32 body_checksum, checksum;
-} Head;
-
-G_STATIC_ASSERT(sizeof(Header) == 12 && sizeof(Head) == 288);
-
-static const char MAGIC[8] = {'\x89', 'H', 'G', 'M', 'R', 'E', 'C', '\n'};
-
-static guint32 checksum(gconstpointer bytes, gsize size) {
-  return GUINT32_TO_LE((guint32)crc32_z(0, bytes, size));
-}
-
-struct _HgmRecorder {
-  ZSTD_CCtx *compressor;
-  HgmWorkspace *workspace;
-};
-
-HgmRecorder *hgm_recorder_new(void) {
-  HgmRecorder *recorder = g_new(HgmRecorder, 1);
-  *recorder = (HgmRecorder){ZSTD_createCCtx(), hgm_workspace_new(1)};
-  return recorder;
-}
-
-void hgm_recorder_free(HgmRecorder *recorder) {
-  ZSTD_freeCCtx(recorder->compressor);
-  hgm_workspace_free(recorder->workspace);
-  g_free(recorder);
-}
-
-void hgm_recorder_append_header(GString *bytes) {
-  Header header = {.version = GUINT32_TO_LE(VERSION)};
-  memcpy(header.magic, MAGIC, sizeof MAGIC);
-  g_string_append_len(bytes, (const char *)&header, sizeof header);
-}
-
-static gint64 known_time(gint64 time) {
-  return time >= 0 && time <= MAX_TIME ? time : HGM_NO_TIME;
-}
-
-void hgm_recorder_append(HgmRecorder *recorder, GString *bytes, const HgmRecordHead *head,
-                         const HgmScene *scene, gboolean regions) {
-  g_autoptr(GBytes) packed = hgm_scene_pack(scene, regions, recorder->workspace);
-  const gsize start = bytes->len, room = ZSTD_compressBound(g_bytes_get_size(packed));
-  char *body = g_string_set_size(bytes, start + sizeof(Head) + room)->str + start + sizeof(Head);
-  const gsize size =
-      ZSTD_compressCCtx(recorder->compressor, body, room, g_bytes_get_data(packed, NULL),
-                        g_bytes_get_size(packed), COMPRESSION_LEVEL);
-  g_assert(!ZSTD_isError(size)); /* it has all the room that it can need */
-
-  Head stored = {.body_size = GUINT32_TO_LE((guint32)size),
-                 .flags = GUINT32_TO_LE(head->moment.reused ? REUSED : 0),
-                 .time = GINT64_TO_LE(head->moment.time),
-                 .utc = GINT64_TO_LE(head->moment.utc),
-                 .fingerprint = head->fingerprint,
-                 .body_checksum = checksum(body, size)};
-  stored.checksum = checksum(&stored, G_STRUCT_OFFSET(Head, checksum));
-  memcpy(bytes->str + start, &stored, sizeof stored);
-  g_string_truncate(bytes, start + sizeof stored + size);
-}
 
 typedef struct {
   gint64 time;
@@ -98,6 +26,10 @@ struct _HgmRecording {
   HgmClasses *classes; /* of the last scene read */
 };
 
+static gint64 known_time(gint64 time) {
+  return time >= 0 && time <= MAX_TIME ? time : HGM_NO_TIME;
+}
+
 static gboolean read_at(HgmRecording *self, goffset offset, gpointer bytes, gsize size,
                         GError **error) {
   gsize n_read;
@@ -107,26 +39,27 @@ static gboolean read_at(HgmRecording *self, goffset offset, gpointer bytes, gsiz
   return n_read == size || hgm_fail(error, HGM_ERROR_INVALID, "the file has become shorter.");
 }
 
-static gboolean is_sound(const HgmRecording *self, const Head *head) {
-  return GUINT32_FROM_LE(head->body_size) <= MAX_BODY_SIZE &&
-         (!self->checksums || head->checksum == checksum(head, G_STRUCT_OFFSET(Head, checksum)));
+static gboolean is_sound(const HgmRecording *self, const HgmStoredHead *head) {
+  return head->body_size <= MAX_BODY_SIZE &&
+         (!self->checksums ||
+          head->checksum == hgm_record_checksum(head, G_STRUCT_OFFSET(HgmStoredHead, checksum)));
 }
 
 static gboolean check_header(HgmRecording *self, goffset file_size, GError **error) {
-  Header header = {0};
+  HgmStoredHeader header = {0};
   if (file_size >= (goffset)sizeof header && !read_at(self, 0, &header, sizeof header, error))
     return FALSE;
   if (file_size == 0)
     return hgm_fail(error, HGM_ERROR_INVALID, "the file is empty.");
-  if (memcmp(header.magic, MAGIC, sizeof MAGIC) != 0)
+  if (memcmp(header.magic, HGM_RECORDING_MAGIC, sizeof header.magic) != 0)
     return hgm_fail(error, HGM_ERROR_INVALID, "this is not a recording%s.",
                     header.magic[0] == '{' ? ". JSON Lines cannot be replayed: export to a name "
                                              "that ends in .hgmrec"
                                            : " made by hgmexport");
-  if (GUINT32_FROM_LE(header.version) != VERSION)
+  if (header.version != HGM_RECORDING_VERSION)
     return hgm_fail(error, HGM_ERROR_UNSUPPORTED,
                     "the recording has format version %u, and this hgm reads version %d.",
-                    GUINT32_FROM_LE(header.version), VERSION);
+                    header.version, HGM_RECORDING_VERSION);
   return TRUE;
 }
 
@@ -136,16 +69,16 @@ static gint earliest_first(gconstpointer a, gconstpointer b) {
 }
 
 static gboolean list_records(HgmRecording *self, goffset file_size, GError **error) {
-  Entry entry = {.offset = sizeof(Header)};
-  while (entry.offset + (goffset)sizeof(Head) <= file_size) {
-    Head head;
+  Entry entry = {.offset = sizeof(HgmStoredHeader)};
+  while (entry.offset + (goffset)sizeof(HgmStoredHead) <= file_size) {
+    HgmStoredHead head;
     if (!read_at(self, entry.offset, &head, sizeof head, error))
       return FALSE;
     self->damaged = !is_sound(self, &head);
-    const goffset end = entry.offset + (goffset)sizeof head + GUINT32_FROM_LE(head.body_size);
+    const goffset end = entry.offset + (goffset)sizeof head + head.body_size;
     if (self->damaged || end > file_size)
       break;
-    const gint64 time = known_time(GINT64_FROM_LE(head.time));
+    const gint64 time = known_time(head.time);
     entry.time = time == HGM_NO_TIME ? entry.time : time;
     g_array_append_val(self->entries, entry);
     entry.offset = end;
@@ -191,7 +124,7 @@ gboolean hgm_recording_is_damaged(const HgmRecording *recording) {
   return recording->damaged;
 }
 
-static gboolean read_head(HgmRecording *self, guint index, Head *head, GError **error) {
+static gboolean read_head(HgmRecording *self, guint index, HgmStoredHead *head, GError **error) {
   return read_at(self, g_array_index(self->entries, Entry, index).offset, head, sizeof *head,
                  error) &&
          (is_sound(self, head) || hgm_fail(error, HGM_ERROR_INVALID, "the file has changed."));
@@ -199,13 +132,12 @@ static gboolean read_head(HgmRecording *self, guint index, Head *head, GError **
 
 gboolean hgm_recording_read_head(HgmRecording *recording, guint index, HgmRecordHead *head,
                                  GError **error) {
-  Head stored;
+  HgmStoredHead stored;
   if (!read_head(recording, index, &stored, error))
     return FALSE;
-  *head = (HgmRecordHead){{known_time(GINT64_FROM_LE(stored.time)),
-                           known_time(GINT64_FROM_LE(stored.utc)),
-                           (GUINT32_FROM_LE(stored.flags) & REUSED) != 0},
-                          stored.fingerprint};
+  *head = (HgmRecordHead){
+      {known_time(stored.time), known_time(stored.utc), (stored.flags & HGM_RECORD_REUSED) != 0},
+      stored.fingerprint};
   return TRUE;
 }
 
@@ -225,15 +157,15 @@ static GBytes *decompress(HgmRecording *self, const guint8 *body, gsize body_siz
 }
 
 static GBytes *read_packed(HgmRecording *self, guint index, GError **error) {
-  Head head;
+  HgmStoredHead head;
   if (!read_head(self, index, &head, error))
     return NULL;
-  const gsize size = GUINT32_FROM_LE(head.body_size);
+  const gsize size = head.body_size;
   g_autofree guint8 *body = g_malloc(size + 1);
   const goffset offset = g_array_index(self->entries, Entry, index).offset + (goffset)sizeof head;
   if (!read_at(self, offset, body, size, error))
     return NULL;
-  if (self->checksums && head.body_checksum != checksum(body, size)) {
+  if (self->checksums && head.body_checksum != hgm_record_checksum(body, size)) {
     g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID, "its checksum is wrong.");
     return NULL;
   }

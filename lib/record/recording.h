@@ -1,34 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The .hgmrec file: a header, then a record for each frame. A record stands alone and nothing
- * follows the last, so a file that was cut short is still a recording. docs/recording.md has the
- * layout. One thread uses a recorder or a recording at a time. */
+/* Reads a recording (record/stored.h). One thread uses it at a time. */
 
 #pragma once
 
 #include <gio/gio.h>
 
 #include "base/scene.h"
-#include "record/fingerprint.h"
 #include "record/moment.h"
-
-typedef struct _HgmRecorder HgmRecorder;
-
-HGM_API HgmRecorder *hgm_recorder_new(void);
-HGM_API void hgm_recorder_free(HgmRecorder *recorder);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(HgmRecorder, hgm_recorder_free)
-
-/* What a record says of its frame, beside the scene. */
-typedef struct {
-  HgmMoment moment;
-  HgmFingerprint fingerprint;
-} HgmRecordHead;
-
-HGM_API void hgm_recorder_append_header(GString *bytes);
-
-/* @scene has a labelling, and with @regions a hierarchy. */
-HGM_API void hgm_recorder_append(HgmRecorder *recorder, GString *bytes, const HgmRecordHead *head,
-                                 const HgmScene *scene, gboolean regions);
 
 typedef struct _HgmRecording HgmRecording;
 

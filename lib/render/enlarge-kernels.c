@@ -6,10 +6,6 @@
 
 #include "base/vector.h"
 
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
-
 #define GAIN 5.0F        /* k */
 #define NOISE 500.0F     /* n */
 #define MOST_PULL 0.35F  /* m */
@@ -49,14 +45,6 @@ static inline HgmInts choose(HgmInts mask, HgmInts yes, HgmInts no) {
   return (mask & yes) | (~mask & no);
 }
 
-static inline HgmFloats at_least(HgmFloats values, float least) {
-  return (HgmFloats)choose(values > least, (HgmInts)values, (HgmInts)((HgmFloats){0} + least));
-}
-
-static inline HgmFloats floats(HgmInts values) {
-  return __builtin_convertvector(values, HgmFloats);
-}
-
 /* The first of the four neighbours that has another value, or else the block itself. */
 static inline HgmInts find_rivals(const HgmGuideRow *const *middle, gsize x, HgmInts own) {
   const gint32 *neighbours[] = {middle[1]->keys + x, middle[-1]->keys + x, middle[0]->keys + x + 1,
@@ -90,17 +78,18 @@ static Sums sum_window(const HgmGuideRow *const *window, gsize x, HgmInts key) {
 }
 
 static inline void mean_colour(Sums sums, HgmFloats colour[3]) {
-  const HgmFloats each = 1 / floats(sums.second >> 16);
-  colour[0] = each * floats(sums.first & 0xffff);
-  colour[1] = each * floats(sums.first >> 16);
-  colour[2] = each * floats(sums.second & 0xffff);
+  const HgmFloats each = 1 / hgm_floats(sums.second >> 16);
+  colour[0] = each * hgm_floats(sums.first & 0xffff);
+  colour[1] = each * hgm_floats(sums.first >> 16);
+  colour[2] = each * hgm_floats(sums.second & 0xffff);
 }
 
 static inline void plan_shape(HgmInts shape, const HgmSplits *splits, gsize x) {
   shape += 512 + 512 * 1024 + 512 * 1024 * 1024; /* so that no field borrows from the next */
-  hgm_store(splits->hold + x, at_least(floats((shape & 1023) - 512) / 256, LEAST_HOLD));
-  hgm_store(splits->slope_x + x, floats((shape >> 10 & 1023) - 512) / 256);
-  hgm_store(splits->slope_y + x, floats((shape >> 20) - 512) / 256);
+  hgm_store(splits->hold + x,
+            hgm_greater(hgm_floats((shape & 1023) - 512) / 256, hgm_splat(LEAST_HOLD)));
+  hgm_store(splits->slope_x + x, hgm_floats((shape >> 10 & 1023) - 512) / 256);
+  hgm_store(splits->slope_y + x, hgm_floats((shape >> 20) - 512) / 256);
 }
 
 static inline void plan_colours(Sums own, Sums rival, const HgmSplits *splits, gsize x) {
@@ -146,7 +135,7 @@ static inline Reader make_reader(const HgmSamples *samples, gsize x) {
 static inline HgmFloats read_row(const Reader *reader, const HgmSamples *samples, guint y) {
   const HgmInts words =
       pick(reader->start + (y >> samples->y_shift) * samples->stride, reader->words);
-  return floats((HgmInts)((Unsigned)words >> (Unsigned)reader->shifts) & 255);
+  return hgm_floats((HgmInts)((Unsigned)words >> (Unsigned)reader->shifts) & 255);
 }
 
 static inline void write_row(guint8 *to, HgmInts values, gsize room) {

@@ -1,24 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Matrices are those of ITU-R BT.601, BT.709 and BT.2020. In high dynamic range, white is the
- * 203 cd/m² that BT.2408 gives to graphics, on the curves of BT.2100. */
-
 #include "render/ink.h"
 
 #include <math.h>
 
 #include "blend-orc.h"
+#include "image/colorimetry.h"
 
-static double hlg_signal(double light) {
-  const double scene = 0.265 * light;
-  return scene <= 1.0 / 12 ? sqrt(3 * scene)
-                           : 0.17883277 * log(12 * scene - 0.28466892) + 0.55991073;
-}
-
-static double pq_signal(double light) {
-  const double power = pow(0.0203 * light, 0.1593017578125);
-  return pow((0.8359375 + 18.8515625 * power) / (1 + 18.6875 * power), 78.84375);
-}
+#define HLG_WHITE 0.265 /* the light of the scene that is shown at HGM_HDR_WHITE */
 
 static void to_high_range(double rgb[3], HgmTransfer transfer) {
   static const double to_bt2020[3][3] = {
@@ -28,23 +17,19 @@ static void to_high_range(double rgb[3], HgmTransfer transfer) {
   for (guint c = 0; c < 3; c++) {
     const double *row = to_bt2020[c];
     const double light = row[0] * linear[0] + row[1] * linear[1] + row[2] * linear[2];
-    rgb[c] = transfer == HGM_TRANSFER_HLG ? hlg_signal(light) : pq_signal(light);
+    rgb[c] = transfer == HGM_TRANSFER_HLG ? hgm_hlg_signal(HLG_WHITE * light)
+                                          : hgm_pq_signal(HGM_HDR_WHITE / HGM_PQ_PEAK * light);
   }
 }
 
 /* The code values of @rgb, where the largest possible is @top. */
 static void encode(const HgmFrame *frame, guint32 rgb, double top, double codes[3]) {
-  static const struct {
-    double red, blue;
-  } weights[] = {[HGM_COLOUR_MATRIX_BT601] = {0.299, 0.114},
-                 [HGM_COLOUR_MATRIX_BT709] = {0.2126, 0.0722},
-                 [HGM_COLOUR_MATRIX_BT2020] = {0.2627, 0.0593}};
   const HgmLayout *layout = hgm_format_layout(frame->format);
   double signal[] = {(rgb >> 16 & 255) / 255.0, (rgb >> 8 & 255) / 255.0, (rgb & 255) / 255.0};
   if (frame->transfer != HGM_TRANSFER_SDR)
     to_high_range(signal, frame->transfer);
-  const double red = weights[frame->matrix].red, blue = weights[frame->matrix].blue;
-  const double luma = red * signal[0] + (1 - red - blue) * signal[1] + blue * signal[2];
+  const HgmLumaWeights k = hgm_luma_weights(frame->matrix);
+  const double luma = k.red * signal[0] + k.green * signal[1] + k.blue * signal[2];
   if (!layout->yuv) {
     for (guint c = 0; c < 3; c++)
       codes[c] = top * (layout->n_components == 1 ? luma : signal[c]);
@@ -53,8 +38,8 @@ static void encode(const HgmFrame *frame, guint32 rgb, double top, double codes[
   const double step = (top + 1) / 256;
   const double swing = frame->full_range ? top : 224 * step;
   codes[0] = frame->full_range ? top * luma : (16 + 219 * luma) * step;
-  codes[1] = MIN(128 * step + swing * (signal[2] - luma) / (2 - 2 * blue), top);
-  codes[2] = MIN(128 * step + swing * (signal[0] - luma) / (2 - 2 * red), top);
+  codes[1] = MIN(128 * step + swing * (signal[2] - luma) / (2 - 2 * k.blue), top);
+  codes[2] = MIN(128 * step + swing * (signal[0] - luma) / (2 - 2 * k.red), top);
 }
 
 /* What one step of a 10-bit code is worth in its word. */

@@ -37,11 +37,10 @@ static inline Four add_pairs(Four a, Four b) {
 /* Sums the offsets from @mode of the pixels in its window, each lane on its own. */
 static inline void sum_window(const HgmShiftField *field, const HgmMode *mode,
                               HgmFloats sums[N_SUMS]) {
-  static const float ramp[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   const int radius = field->radius;
   for (int left = -radius; left <= radius; left += HGM_LANES) {
-    const HgmFloats across = hgm_load(ramp) + (float)left;
-    const HgmFloats reach = hgm_where(across <= (float)radius, (HgmFloats){0} + field->range);
+    const HgmFloats across = hgm_ramp((float)left);
+    const HgmFloats reach = hgm_where(across <= (float)radius, hgm_splat(field->range));
     HgmInts counts = {0}, rising_counts = {0};
     gssize at = (mode->y - radius) * field->stride + mode->x + left;
     for (int down = -radius; down <= radius; down++, at += field->stride) {
@@ -57,9 +56,9 @@ static inline void sum_window(const HgmShiftField *field, const HgmMode *mode,
       rising_counts += counts;
     }
     /* The row at offset d went into rising_counts radius + 1 - d times. */
-    const HgmFloats count = __builtin_convertvector(counts, HgmFloats);
+    const HgmFloats count = hgm_floats(counts);
     sums[X] += count * across;
-    sums[Y] += count * (float)(radius + 1) - __builtin_convertvector(rising_counts, HgmFloats);
+    sums[Y] += count * (float)(radius + 1) - hgm_floats(rising_counts);
     sums[COUNT] += count;
   }
 }

@@ -1,15 +1,11 @@
-lib_sources += files(
-  'grid.c',
-  'meanshift-filter.c',
-  'meanshift.c',
-  'scale-space.c',
-  'segmenters.c',
-  'segments.c',
-  'superpixels.c',
-  'watershed.c',
-)
-kernel_sources += files(
-  'meanshift-kernels.c',
-  'superpixels-kernels.c',
-)
+segmenters = {
+  'hgm_superpixels': files('superpixels.c'),
+  'hgm_watershed': files('watershed.c'),
+  'hgm_meanshift': files('meanshift.c'),
+  'hgm_grid': files('grid.c'),
+}
+tables += [['hgm_segmenters', 'HgmSegmenter', 'segment/segmenter.h', segmenters]]
+
+lib_sources += files('meanshift-filter.c', 'scale-space.c', 'segments.c')
+kernel_sources += files('meanshift-kernels.c', 'superpixels-kernels.c')
 orc_sources += files('scale-space.orc')

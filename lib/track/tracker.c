@@ -46,13 +46,6 @@ void hgm_tracker_free(HgmTracker *tracker) {
   g_free(tracker);
 }
 
-static inline float colour_squares(const HgmRegion *a, const HgmRegion *b) {
-  float sum = 0;
-  for (guint plane = 0; plane < 3; plane++)
-    sum += (a->colour[plane] - b->colour[plane]) * (a->colour[plane] - b->colour[plane]);
-  return sum;
-}
-
 static inline float shift_squares(HgmShift a, HgmShift b) {
   return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
 }
@@ -74,7 +67,7 @@ static void find_candidates(const HgmTracker *tracker, const HgmHierarchy *h, gu
     const HgmRegion *other = &last->regions[id];
     const HgmShift shift = {other->x - region->x, other->y - region->y};
     site->candidates[k] = (HgmCandidate){id,
-                                         per_colour * colour_squares(region, other) +
+                                         per_colour * hgm_colour_squares(region, other) +
                                              per_position * shift_squares(shift, expected),
                                          shift};
   }
@@ -97,7 +90,8 @@ static void learn_variances(HgmTracker *tracker, const HgmRegion *regions,
     const HgmCandidate *match = match_of(&matching->sites[i]);
     if (!match)
       continue;
-    sums.colour += colour_squares(&regions[i], &tracker->last->hierarchy->regions[match->region]);
+    sums.colour +=
+        hgm_colour_squares(&regions[i], &tracker->last->hierarchy->regions[match->region]);
     sums.position += shift_squares(match->shift, expected[i]);
     n_sites++;
   }

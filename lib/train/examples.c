@@ -23,20 +23,19 @@ typedef struct {
   const HgmCorpus *corpus;
   const HgmTraining *training;
   HgmExample *examples;
-  HgmWorkspace **workspaces;
+  GPtrArray *workspaces;
   gint n_done;
 } Preparation;
 
 static void prepare(guint job, guint worker, gpointer data) {
   Preparation *p = data;
-  if (!p->workspaces[worker])
-    p->workspaces[worker] = hgm_workspace_new(1);
+  HgmWorkspace *workspace = p->workspaces->pdata[worker];
   HgmExample *example = &p->examples[job];
   example->sample = hgm_corpus_sample(p->corpus, job);
   HgmImage *image = example->sample->image;
   const HgmGeometry geometry = {image->width, image->height, 0, image->width, image->height};
-  g_autoptr(HgmScene) cut = hgm_model_segment(p->model, &geometry, image, p->workspaces[worker]);
-  example->scene = hgm_stage_describe(cut, p->workspaces[worker], NULL);
+  g_autoptr(HgmScene) cut = hgm_model_segment(p->model, &geometry, image, workspace);
+  example->scene = hgm_stage_describe(cut, workspace, NULL);
   example->labels = count_labels(cut->hierarchy, example->sample->truth, p->corpus->n_labels);
   example->targets = hgm_matrix_new(example->labels->n_rows, p->corpus->n_classes);
   for (guint i = 0; i < example->labels->n_rows; i++)
@@ -50,11 +49,9 @@ HgmExamples hgm_examples_new(HgmModel *model, const HgmCorpus *corpus,
                              const HgmTraining *training) {
   const HgmExamples examples = {model->shape, corpus->samples->len,
                                 g_new(HgmExample, corpus->samples->len)};
-  g_autofree HgmWorkspace **workspaces = g_new0(HgmWorkspace *, training->n_threads);
+  g_autoptr(GPtrArray) workspaces = hgm_workspaces_new(training->n_threads);
   hgm_parallel_for(training->n_threads, examples.n_examples, prepare,
                    &(Preparation){model, corpus, training, examples.examples, workspaces});
-  for (guint i = 0; i < training->n_threads; i++)
-    g_clear_pointer(&workspaces[i], hgm_workspace_free);
   return examples;
 }
 

@@ -167,10 +167,7 @@ static gboolean report_problems(Progress *progress, GError **error) {
 
 gboolean hgm_dataset_survey(const HgmDataset *dataset, const HgmSurvey *survey,
                             const HgmTraining *training, HgmCensus *census, GError **error) {
-  g_autoptr(GPtrArray) workspaces =
-      g_ptr_array_new_with_free_func((GDestroyNotify)hgm_workspace_free);
-  for (guint i = 0; i < training->n_threads; i++)
-    g_ptr_array_add(workspaces, hgm_workspace_new(1));
+  g_autoptr(GPtrArray) workspaces = hgm_workspaces_new(training->n_threads);
   g_autofree GError **problems = g_new0(GError *, dataset->pairs->len);
   *census = (HgmCensus){0};
 

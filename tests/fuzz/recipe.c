@@ -22,7 +22,7 @@ gboolean fuzz(GBytes *input, GError **error) {
 }
 
 void make_seeds(void) {
-  g_auto(GStrv) names = hgm_recipe_list();
+  g_auto(GStrv) names = hgm_built_in_names(HGM_BUILT_IN_RECIPE);
   for (char **name = names; *name; name++) {
     GBytes *written = hgm_built_in_open(HGM_BUILT_IN_RECIPE, *name, G_MAXINT, NULL);
     g_autoptr(HgmRecipe) recipe =

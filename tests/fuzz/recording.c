@@ -9,6 +9,7 @@
 #include "fuzz/scenes.h"
 #include "fuzz/target.h"
 #include "record/player.h"
+#include "record/recorder.h"
 
 #define PATH "input.hgmrec"
 #define N_FRAMES 3

@@ -87,7 +87,7 @@ static void fixture_clear(Fixture *f) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fixture, fixture_clear)
 
 /* Compares every derivative of @loss with a central difference, at random weights. */
-static void check_gradients(HgmLoss loss, gconstpointer data, const guint shapes[2][2],
+static void check_gradients(HgmObjective loss, gconstpointer data, const guint shapes[2][2],
                             float step) {
   HgmRandom random = hgm_random_stream(5, 0);
   g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)hgm_matrix_unref);

@@ -8,6 +8,7 @@
 #include "hgm/error.h"
 #include "record/json-lines.h"
 #include "record/packing.h"
+#include "record/recorder.h"
 #include "record/recording.h"
 #include "render/overlay.h"
 #include "support/check-main.h"

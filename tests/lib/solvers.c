@@ -262,7 +262,7 @@ END_TEST
 
 START_TEST(an_unknown_name_gets_the_list) {
   g_autoptr(GError) error = NULL;
-  ck_assert_str_eq(hgm_solver_name(hgm_solver_find("BP", NULL)), "bp");
+  ck_assert_ptr_eq(hgm_solver_find("BP", NULL), hgm_solver_find("bp", NULL));
   ck_assert_ptr_null(hgm_solver_find("annealing", &error));
   ck_assert(g_error_matches(error, HGM_ERROR, HGM_ERROR_NOT_FOUND));
   for (guint i = 0; i < G_N_ELEMENTS(all_solvers); i++)
