@@ -2,8 +2,8 @@
 
 /* hgmforest: gives each region a distribution over the classes.
  *
- *   gst-launch-1.0 hgmtestsrc ! hgmsegment ! hgmfeatures ! hgmforest ! hgminfer structure=regions !
- *     hgmoverlay ! videoconvert ! autovideosink
+ *   gst-launch-1.0 hgmtestsrc ! hgmsegment ! hgmfeatures ! hgmforest ! hgminfer structure=regions \
+ *     ! hgmoverlay ! videoconvert ! autovideosink
  */
 
 #include "gst/elements.h"

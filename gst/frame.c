@@ -2,6 +2,8 @@
 
 #include "gst/frame.h"
 
+#include "hgm/error.h"
+
 GstStaticPadTemplate gst_hgm_video_sink =
     GST_STATIC_PAD_TEMPLATE("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS(GST_HGM_CAPS));
 
@@ -81,8 +83,24 @@ HgmFrame gst_hgm_frame_view(const GstVideoFrame *frame) {
   return view;
 }
 
-void gst_hgm_refuse_crop_meta(GstQuery *allocation) {
+gboolean gst_hgm_frame_map(GstVideoFrame *frame, const GstVideoInfo *info, GstBuffer *buffer,
+                           GError **error) {
+  return gst_video_frame_map(frame, info, buffer, GST_MAP_READ | GST_VIDEO_FRAME_MAP_FLAG_NO_REF) ||
+         hgm_fail(error, HGM_ERROR_INVALID,
+                  "a buffer of %zu bytes does not hold the frame that its caps describe.",
+                  gst_buffer_get_size(buffer));
+}
+
+static GstPadProbeReturn drop_crop_meta(GstPad *sink, GstPadProbeInfo *probe, gpointer unused) {
+  GstQuery *answer = GST_PAD_PROBE_INFO_QUERY(probe);
   guint index;
-  while (gst_query_find_allocation_meta(allocation, GST_VIDEO_CROP_META_API_TYPE, &index))
-    gst_query_remove_nth_allocation_meta(allocation, index);
+  while (GST_QUERY_TYPE(answer) == GST_QUERY_ALLOCATION &&
+         gst_query_find_allocation_meta(answer, GST_VIDEO_CROP_META_API_TYPE, &index))
+    gst_query_remove_nth_allocation_meta(answer, index);
+  return GST_PAD_PROBE_OK;
+}
+
+void gst_hgm_refuse_crop_meta(GstPad *sink) {
+  gst_pad_add_probe(sink, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PULL,
+                    drop_crop_meta, NULL, NULL);
 }

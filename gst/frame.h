@@ -30,6 +30,10 @@ gboolean gst_hgm_video_info_from_caps(GstVideoInfo *info, const GstCaps *caps);
 /* A view of @frame, whose format is one of GST_HGM_FORMATS. Its orientation is left upright. */
 HGM_API HgmFrame gst_hgm_frame_view(const GstVideoFrame *frame);
 
-/* Call it on the answer to an allocation query that goes upstream. Whatever crops must then hand
- * over the cropped pixels, and not the whole frame with a GstVideoCropMeta. */
-void gst_hgm_refuse_crop_meta(GstQuery *allocation);
+/* Maps @buffer for reading, as @frame, which the caller unmaps if this succeeds. */
+HGM_API gboolean gst_hgm_frame_map(GstVideoFrame *frame, const GstVideoInfo *info,
+                                   GstBuffer *buffer, GError **error);
+
+/* Makes whatever crops upstream of @sink hand over the cropped pixels, and not the whole frame with
+ * a GstVideoCropMeta. */
+void gst_hgm_refuse_crop_meta(GstPad *sink);

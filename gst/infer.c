@@ -2,8 +2,8 @@
 
 /* hgminfer: settles the labels of all regions together, and finds the objects.
  *
- *   gst-launch-1.0 -m hgmtestsrc ! hgmsegment ! hgmfeatures ! hgmforest !
- *     hgminfer post-messages=true ! fakesink
+ *   gst-launch-1.0 -m hgmtestsrc ! hgmsegment ! hgmfeatures ! hgmforest \
+ *     ! hgminfer post-messages=true ! fakesink
  */
 
 #include "gst/elements.h"

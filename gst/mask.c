@@ -192,24 +192,24 @@ static void install_properties(GObjectClass *object_class) {
   g_object_class_install_properties(object_class, G_N_ELEMENTS(specs), specs);
 }
 
-static void gst_hgm_mask_class_init(GstHgmMaskClass *class) {
+static void gst_hgm_mask_class_init(GstHgmMaskClass *klass) {
   static GstStaticPadTemplate src =
       GST_STATIC_PAD_TEMPLATE("src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS(MASK_CAPS));
-  GObjectClass *object_class = G_OBJECT_CLASS(class);
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   object_class->finalize = finalize;
   install_properties(object_class);
 
-  GstElementClass *element_class = GST_ELEMENT_CLASS(class);
+  GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
   gst_element_class_set_static_metadata(element_class, "hgm mask", "Filter/Converter/Video",
                                         "Turns the labels into grey video", GST_HGM_AUTHOR);
   gst_element_class_add_static_pad_template(element_class, &gst_hgm_video_sink);
   gst_element_class_add_static_pad_template(element_class, &src);
 
-  GstBaseTransformClass *base_class = GST_BASE_TRANSFORM_CLASS(class);
+  GstBaseTransformClass *base_class = GST_BASE_TRANSFORM_CLASS(klass);
   base_class->transform_caps = transform_caps;
   base_class->transform_meta = transform_meta;
   base_class->sink_event = sink_event;
-  GST_VIDEO_FILTER_CLASS(class)->transform_frame = draw;
+  GST_VIDEO_FILTER_CLASS(klass)->transform_frame = draw;
 }

@@ -105,11 +105,10 @@ static GstFlowReturn draw(GstVideoFilter *filter, GstVideoFrame *frame) {
   return GST_FLOW_OK;
 }
 
-static gboolean propose_allocation(GstBaseTransform *base, GstQuery *decided, GstQuery *query) {
-  const gboolean answered = GST_BASE_TRANSFORM_CLASS(gst_hgm_overlay_parent_class)
-                                ->propose_allocation(base, decided, query);
-  gst_hgm_refuse_crop_meta(query);
-  return answered;
+/* The base class has lost the range if the caps name no matrix. */
+static gboolean set_info(GstVideoFilter *filter, GstCaps *in, GstVideoInfo *in_info, GstCaps *out,
+                         GstVideoInfo *out_info) {
+  return gst_hgm_video_info_from_caps(in_info, in);
 }
 
 static void finalize(GObject *object) {
@@ -121,6 +120,7 @@ static void finalize(GObject *object) {
 
 static void gst_hgm_overlay_init(GstHgmOverlay *self) {
   self->overlay = hgm_overlay_new();
+  gst_hgm_refuse_crop_meta(GST_BASE_TRANSFORM_SINK_PAD(self));
   /* A late display must not take frames from a recording that shares this element. */
   gst_base_transform_set_qos_enabled(GST_BASE_TRANSFORM(self), FALSE);
 }
@@ -151,16 +151,16 @@ static void install_properties(GObjectClass *object_class) {
   g_object_class_install_properties(object_class, G_N_ELEMENTS(specs), specs);
 }
 
-static void gst_hgm_overlay_class_init(GstHgmOverlayClass *class) {
-  GObjectClass *object_class = G_OBJECT_CLASS(class);
+static void gst_hgm_overlay_class_init(GstHgmOverlayClass *klass) {
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   object_class->finalize = finalize;
   install_properties(object_class);
-  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(class), "hgm overlay",
+  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "hgm overlay",
                                         "Filter/Effect/Video", "Draws the labels on the frame",
                                         GST_HGM_AUTHOR);
-  gst_hgm_add_video_pads(GST_ELEMENT_CLASS(class));
-  GST_BASE_TRANSFORM_CLASS(class)->propose_allocation = propose_allocation;
-  GST_VIDEO_FILTER_CLASS(class)->transform_frame_ip = draw;
+  gst_hgm_add_video_pads(GST_ELEMENT_CLASS(klass));
+  GST_VIDEO_FILTER_CLASS(klass)->set_info = set_info;
+  GST_VIDEO_FILTER_CLASS(klass)->transform_frame_ip = draw;
 }

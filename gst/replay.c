@@ -101,11 +101,8 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out) {
 static HgmPlayerResult find(GstHgmReplay *self, GstBuffer *buffer, HgmMoment *moment,
                             HgmScene **scene, GError **error) {
   GstVideoFrame frame;
-  if (!gst_video_frame_map(&frame, &self->info, buffer,
-                           GST_MAP_READ | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)) {
-    g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID, "a frame cannot be read, or is too small.");
+  if (!gst_hgm_frame_map(&frame, &self->info, buffer, error))
     return HGM_PLAYER_FAILED;
-  }
   const HgmFrame view = gst_hgm_frame_view(&frame);
   const HgmPlayerResult result = hgm_player_find(
       self->player, &view, (gint64)GST_BUFFER_DURATION(buffer), moment, scene, error);
@@ -184,13 +181,6 @@ static gboolean sink_event(GstBaseTransform *base, GstEvent *event) {
   return GST_BASE_TRANSFORM_CLASS(gst_hgm_replay_parent_class)->sink_event(base, event);
 }
 
-static gboolean propose_allocation(GstBaseTransform *base, GstQuery *decided, GstQuery *query) {
-  const gboolean answered = GST_BASE_TRANSFORM_CLASS(gst_hgm_replay_parent_class)
-                                ->propose_allocation(base, decided, query);
-  gst_hgm_refuse_crop_meta(query);
-  return answered;
-}
-
 static void finalize(GObject *object) {
   g_free(GST_HGM_REPLAY(object)->location);
   G_OBJECT_CLASS(gst_hgm_replay_parent_class)->finalize(object);
@@ -198,10 +188,11 @@ static void finalize(GObject *object) {
 
 static void gst_hgm_replay_init(GstHgmReplay *self) {
   self->verify = TRUE;
+  gst_hgm_refuse_crop_meta(GST_BASE_TRANSFORM_SINK_PAD(self));
 }
 
-static void gst_hgm_replay_class_init(GstHgmReplayClass *class) {
-  GObjectClass *object_class = G_OBJECT_CLASS(class);
+static void gst_hgm_replay_class_init(GstHgmReplayClass *klass) {
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   object_class->finalize = finalize;
@@ -213,15 +204,14 @@ static void gst_hgm_replay_class_init(GstHgmReplayClass *class) {
           "verify", "Verify", "Check that the pictures are those that were labelled", TRUE, flags),
   };
   g_object_class_install_properties(object_class, G_N_ELEMENTS(specs), specs);
-  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(class), "hgm replay", "Filter/Video",
+  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "hgm replay", "Filter/Video",
                                         "Attaches recorded labels to their video", GST_HGM_AUTHOR);
-  gst_hgm_add_video_pads(GST_ELEMENT_CLASS(class));
+  gst_hgm_add_video_pads(GST_ELEMENT_CLASS(klass));
 
-  GstBaseTransformClass *base_class = GST_BASE_TRANSFORM_CLASS(class);
+  GstBaseTransformClass *base_class = GST_BASE_TRANSFORM_CLASS(klass);
   base_class->start = start;
   base_class->stop = stop;
   base_class->set_caps = set_caps;
-  base_class->propose_allocation = propose_allocation;
   base_class->sink_event = sink_event;
   base_class->transform_ip = transform_ip;
 }

@@ -77,12 +77,8 @@ static gboolean is_due(GstHgmStage *stage, GstBuffer *buffer) {
 static HgmScene *run(GstHgmStage *stage, GstBuffer *buffer, HgmScene *unused, GError **error) {
   GstHgmSegment *self = (GstHgmSegment *)stage;
   GstVideoFrame frame;
-  if (!gst_video_frame_map(&frame, &stage->info, buffer, GST_MAP_READ)) {
-    g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID,
-                "a buffer of %zu bytes does not hold the frame that its caps describe.",
-                gst_buffer_get_size(buffer));
+  if (!gst_hgm_frame_map(&frame, &stage->info, buffer, error))
     return NULL;
-  }
   HgmFrame view = gst_hgm_frame_view(&frame);
   view.orientation =
       gst_hgm_orientation(GST_BASE_TRANSFORM_SINK_PAD(stage), stage->settings.orientation);

@@ -132,8 +132,6 @@ static gboolean query(GstBaseTransform *transform, GstPadDirection direction, Gs
     return FALSE;
   if (direction == GST_PAD_SRC && GST_QUERY_TYPE(query) == GST_QUERY_LATENCY)
     add_latency((GstHgmStage *)transform, query);
-  if (direction == GST_PAD_SINK && GST_QUERY_TYPE(query) == GST_QUERY_ALLOCATION)
-    gst_hgm_refuse_crop_meta(query);
   return TRUE;
 }
 
@@ -204,6 +202,7 @@ static void gst_hgm_stage_init(GstHgmStage *self) {
   GstHgmStagePrivate *priv = gst_hgm_stage_get_instance_private(self);
   g_mutex_init(&priv->adopting);
   self->wanted = gst_hgm_default_settings;
+  gst_hgm_refuse_crop_meta(GST_BASE_TRANSFORM_SINK_PAD(self));
 }
 
 static void gst_hgm_stage_class_init(GstHgmStageClass *klass) {

@@ -223,17 +223,17 @@ static void add_pad(GstElementClass *element_class) {
       element_class, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
 }
 
-static void gst_hgm_test_src_class_init(GstHgmTestSrcClass *class) {
-  GObjectClass *object_class = G_OBJECT_CLASS(class);
+static void gst_hgm_test_src_class_init(GstHgmTestSrcClass *klass) {
+  GObjectClass *object_class = G_OBJECT_CLASS(klass);
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   install_properties(object_class);
-  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(class), "hgm test source", "Source/Video",
+  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "hgm test source", "Source/Video",
                                         "A drive along a drawn street, or its true labels",
                                         GST_HGM_AUTHOR);
-  add_pad(GST_ELEMENT_CLASS(class));
+  add_pad(GST_ELEMENT_CLASS(klass));
 
-  GstBaseSrcClass *base_class = GST_BASE_SRC_CLASS(class);
+  GstBaseSrcClass *base_class = GST_BASE_SRC_CLASS(klass);
   base_class->get_caps = get_caps;
   base_class->fixate = fixate;
   base_class->set_caps = set_caps;
@@ -243,5 +243,5 @@ static void gst_hgm_test_src_class_init(GstHgmTestSrcClass *class) {
   base_class->do_seek = do_seek;
   base_class->get_times = get_times;
   base_class->query = query;
-  GST_PUSH_SRC_CLASS(class)->fill = fill;
+  GST_PUSH_SRC_CLASS(klass)->fill = fill;
 }

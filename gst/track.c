@@ -2,8 +2,8 @@
 
 /* hgmtrack: links each frame's regions to those of the frame before.
  *
- *   gst-launch-1.0 hgmtestsrc ! hgmsegment ! hgmfeatures ! hgmforest ! hgmtrack ! hgminfer !
- *     hgmoverlay mode=tracks ! videoconvert ! autovideosink
+ *   gst-launch-1.0 hgmtestsrc ! hgmsegment ! hgmfeatures ! hgmforest ! hgmtrack ! hgminfer \
+ *     ! hgmoverlay mode=tracks ! videoconvert ! autovideosink
  */
 
 #include "gst/elements.h"

@@ -99,6 +99,17 @@ GST_START_TEST(every_format_shows_the_class_colours) {
 }
 GST_END_TEST
 
+GST_START_TEST(full_range_is_drawn_without_a_matrix) {
+  g_autoptr(HgmScene) scene = street();
+  g_autofree guint8 *pixels =
+      run("videoconvert ! video/x-raw,format=I420,colorimetry=1:4:0:0 ! "
+          "capssetter caps=video/x-raw,colorimetry=1:0:0:0 ! hgmoverlay opacity=1 legend=false ! "
+          "capssetter caps=video/x-raw,colorimetry=1:4:0:0 ! videoconvert ! " RGBX " ! identity",
+          scene);
+  g_assert_cmpfloat(worst_blend(pixels, scene, 1), <=, 6);
+}
+GST_END_TEST
+
 GST_START_TEST(only_chosen_classes_are_drawn_and_alpha_stays) {
   g_autoptr(HgmScene) scene = street();
   g_autofree guint8 *pixels = run("hgmoverlay classes=\" Sky,CAR\" legend=false", scene);
@@ -277,6 +288,7 @@ GST_END_TEST
 
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, every_format_shows_the_class_colours, 0, G_N_ELEMENTS(formats));
+  tcase_add_test(tests, full_range_is_drawn_without_a_matrix);
   tcase_add_test(tests, only_chosen_classes_are_drawn_and_alpha_stays);
   tcase_add_loop_test(tests, outlines_part_the_regions_of_a_level, 0, HGM_MAX_LEVELS);
   tcase_add_test(tests, surer_regions_are_darker);
