@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/cpu.h"
 #include "image/analysis.h"
 #include "tools/command.h"
 #include "tools/progress.h"
@@ -74,7 +75,5 @@ HgmModel *settings_open_model(GError **error) {
 }
 
 HgmTraining settings_training(void) {
-  return (HgmTraining){.n_threads =
-                           settings.n_threads ? settings.n_threads : g_get_num_processors(),
-                       .progress = progress_show};
+  return (HgmTraining){.n_threads = hgm_cpu_threads(settings.n_threads), .progress = progress_show};
 }

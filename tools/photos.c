@@ -180,10 +180,7 @@ static void take_picture(guint number, guint worker, gpointer data) {
 static void run_batch(Batch *batch) {
   const guint n_cores = settings_training().n_threads, count = batch->names->len;
   const guint n_threads = MIN(n_cores, count), round = n_threads * ROUND_PER_THREAD;
-  g_autoptr(GPtrArray) workspaces = batch->workspaces =
-      g_ptr_array_new_with_free_func((GDestroyNotify)hgm_workspace_free);
-  for (guint i = 0; i < n_threads; i++)
-    g_ptr_array_add(workspaces, hgm_workspace_new(1));
+  g_autoptr(GPtrArray) workspaces = batch->workspaces = hgm_workspaces_new(n_threads);
   g_mutex_init(&batch->lock);
   for (; batch->first < count && !batch->fatal && !interrupted(); batch->first += round)
     hgm_parallel_for(n_threads, MIN(round, count - batch->first), take_picture, batch);

@@ -43,3 +43,7 @@ gboolean pipeline_fail(GstMessage *message, const char *name, GError **error) {
   gst_message_parse_error(message, error, NULL);
   return hgm_blame_file(error, name);
 }
+
+void pipeline_post_error(GstElement *element, GError *error) {
+  gst_element_post_message(element, gst_message_new_error(GST_OBJECT(element), error, NULL));
+}

@@ -21,3 +21,6 @@ GstMessage *pipeline_wait(GstElement *pipeline, GstClockTime timeout);
 
 /* Sets @error from an error message, blaming @name. Returns FALSE. */
 gboolean pipeline_fail(GstMessage *message, const char *name, GError **error);
+
+/* Posts a copy of @error from @element. */
+void pipeline_post_error(GstElement *element, GError *error);

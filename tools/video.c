@@ -7,10 +7,6 @@
  */
 
 #include "base/files.h"
-#include "gst/frame.h"
-#include "gst/hgm/meta.h"
-#include "gst/times.h"
-#include "record/json-lines.h"
 #include "tools/colour-range.h"
 #include "tools/command.h"
 #include "tools/encoder.h"
@@ -19,6 +15,7 @@
 #include "tools/options.h"
 #include "tools/pipeline.h"
 #include "tools/progress.h"
+#include "tools/tap.h"
 
 #define POLL_INTERVAL (100 * GST_MSECOND)
 #define PATIENCE 20 /* polls without a frame, after the source has failed */
@@ -26,85 +23,21 @@
 
 typedef struct {
   Job *job;
-  GstElement *pipeline, *source, *input, *tap;
+  GstElement *pipeline, *source, *input;
   Encoder *encoder;    /* or NULL */
   GAsyncQueue *inputs; /* the pads that the source feeds, the video's last */
   gint has_video;
-  gboolean live;
-
-  /* The tap's. */
-  HgmWorkspace *workspace;
-  GstVideoInfo info;
-  GstSegment segment;
-  gint n_frames;
-  gint64 reached; /* the stream time after the last frame */
+  Tap tap;
 } Video;
 
 static void video_clear(Video *video) {
   g_clear_pointer(&video->pipeline, pipeline_free);
   g_clear_pointer(&video->encoder, encoder_free);
   g_async_queue_unref(video->inputs);
-  hgm_workspace_free(video->workspace);
+  tap_clear(&video->tap);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Video, video_clear)
-
-static void post_error(GstElement *element, GError *error) {
-  gst_element_post_message(element, gst_message_new_error(GST_OBJECT(element), error, NULL));
-}
-
-static gboolean write_mask(Video *video, GstBuffer *buffer, const HgmScene *scene, GError **error) {
-  GstVideoFrame frame;
-  if (!gst_video_frame_map(&frame, &video->info, buffer, GST_MAP_READ))
-    return hgm_fail(error, HGM_ERROR_INVALID, "frame %d cannot be read.", video->n_frames);
-  const HgmFrame view = gst_hgm_frame_view(&frame);
-  g_autofree char *name = masks_frame_name(video->job->masks, video->n_frames);
-  const gboolean written =
-      masks_write(video->job->masks, name, NULL, scene, &view, video->workspace, error);
-  gst_video_frame_unmap(&frame);
-  return written;
-}
-
-static gboolean write_line(Video *video, const HgmMoment *moment, const HgmScene *scene,
-                           GError **error) {
-  const HgmDraft *json = video->job->json;
-  g_autoptr(GString) line = g_string_new("");
-  hgm_json_append_line(line, scene, &(HgmJsonLine){video->n_frames, moment, .upright = TRUE});
-  return (fputs(line->str, json->stream) >= 0 && fflush(json->stream) == 0) ||
-         hgm_fail_with_errno(error, json->name);
-}
-
-static GstPadProbeReturn on_frame(GstPad *pad, GstPadProbeInfo *probe, gpointer data) {
-  Video *video = data;
-  GstBuffer *buffer = probe->data;
-  const HgmScene *scene = gst_buffer_get_hgm_meta(buffer)->scene;
-  const HgmMoment moment = gst_hgm_moment(video->tap, &video->segment, buffer, video->live);
-  g_autoptr(GError) error = NULL;
-  if ((!video->job->masks || write_mask(video, buffer, scene, &error)) &&
-      (!video->job->json || write_line(video, &moment, scene, &error))) {
-    video->reached =
-        moment.time +
-        (GST_BUFFER_DURATION_IS_VALID(buffer) ? (gint64)GST_BUFFER_DURATION(buffer) : 0);
-    g_atomic_int_inc(&video->n_frames);
-    return GST_PAD_PROBE_OK;
-  }
-  post_error(video->tap, error);
-  gst_buffer_unref(buffer);
-  GST_PAD_PROBE_INFO_FLOW_RETURN(probe) = GST_FLOW_FLUSHING;
-  return GST_PAD_PROBE_HANDLED;
-}
-
-static GstPadProbeReturn on_event(GstPad *pad, GstPadProbeInfo *probe, gpointer data) {
-  Video *video = data;
-  GstCaps *caps;
-  if (GST_EVENT_TYPE(probe->data) == GST_EVENT_SEGMENT) {
-    gst_event_copy_segment(probe->data, &video->segment);
-  } else if (GST_EVENT_TYPE(probe->data) == GST_EVENT_CAPS) {
-    gst_event_parse_caps(probe->data, &caps);
-    gst_video_info_from_caps(&video->info, caps);
-  }
-  return GST_PAD_PROBE_OK;
-}
 
 static gboolean is_kind(const GstCaps *caps, const char *prefix) {
   return gst_caps_get_size(caps) > 0 &&
@@ -144,7 +77,7 @@ static void on_last_stream(GstElement *source, Video *video) {
   g_autoptr(GError) error = g_error_new(HGM_ERROR, HGM_ERROR_INVALID,
                                         "it has no video that the installed plugins can decode.");
   if (!g_atomic_int_get(&video->has_video))
-    post_error(source, error);
+    pipeline_post_error(source, error);
 }
 
 static gboolean add_source(Video *video, const char *uri, GError **error) {
@@ -179,13 +112,13 @@ static gboolean add_outputs(Video *video, GError **error) {
   const char *output = video->job->output;
   if (output && !(video->encoder = encoder_new(output, video->pipeline, error)))
     return FALSE;
-  if (!(video->tap =
-            pipeline_add(video->pipeline, output ? "hgmoverlay" : "fakesink async=false", error)))
+  GstElement *next =
+      pipeline_add(video->pipeline, output ? "hgmoverlay" : "fakesink async=false", error);
+  if (!next)
     return FALSE;
-  gst_element_link_many(video->input, video->tap,
-                        output ? encoder_video_input(video->encoder) : NULL, NULL);
-  pipeline_watch(video->tap, "sink", GST_PAD_PROBE_TYPE_BUFFER, on_frame, video);
-  pipeline_watch(video->tap, "sink", GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, video);
+  gst_element_link_many(video->input, next, output ? encoder_video_input(video->encoder) : NULL,
+                        NULL);
+  tap_attach(&video->tap, video->job, next);
   return TRUE;
 }
 
@@ -198,12 +131,12 @@ static void end_streams(const Video *video) {
 }
 
 static void show_progress(const Video *video) {
-  const gint n_frames = g_atomic_int_get(&video->n_frames);
+  const gint n_frames = g_atomic_int_get(&video->tap.n_frames);
   gint64 position = 0, duration = 0;
   if (n_frames == 0)
     return;
-  gst_element_query_position(video->tap, GST_FORMAT_TIME, &position);
-  gst_element_query_duration(video->tap, GST_FORMAT_TIME, &duration);
+  gst_element_query_position(video->tap.element, GST_FORMAT_TIME, &position);
+  gst_element_query_duration(video->tap.element, GST_FORMAT_TIME, &duration);
   const double total = position > 0 && duration > 0 ? (double)n_frames * duration / position : 0;
   progress_show("labelling frames", n_frames, (guint)MIN(total, G_MAXINT), NULL);
 }
@@ -217,7 +150,7 @@ static gboolean comes_from(GstMessage *message, const char *factory_name) {
 
 static gboolean explain(const Video *video, GstMessage *message, GError **error) {
   GstObject *origin = GST_MESSAGE_SRC(message);
-  if (origin == GST_OBJECT(video->tap)) {
+  if (origin == GST_OBJECT(video->tap.element)) {
     gst_message_parse_error(message, error, NULL);
     return FALSE;
   }
@@ -254,7 +187,7 @@ static gboolean play(Video *video, GError **error) {
           gst_object_has_as_ancestor(GST_MESSAGE_SRC(message), GST_OBJECT(video->source))))
       return FALSE;
 
-    const gint n_frames = g_atomic_int_get(&video->n_frames);
+    const gint n_frames = g_atomic_int_get(&video->tap.n_frames);
     n_idle = *error && n_frames == n_seen ? n_idle + 1 : 0;
     n_seen = n_frames;
     const gboolean ending = interrupted() || n_idle > PATIENCE;
@@ -269,11 +202,11 @@ static gboolean play(Video *video, GError **error) {
 /* A demuxer meets the end of a file that was cut as it would any other. */
 static void check_length(const Video *video) {
   gint64 duration = 0;
-  gst_element_query_duration(video->tap, GST_FORMAT_TIME, &duration);
-  if (video->n_frames > 1 && video->reached > 0 &&
-      duration - video->reached > MIN(duration / 5, MAX_SHORTFALL))
+  gst_element_query_duration(video->tap.element, GST_FORMAT_TIME, &duration);
+  if (video->tap.n_frames > 1 && video->tap.reached > 0 &&
+      duration - video->tap.reached > MIN(duration / 5, MAX_SHORTFALL))
     note("%s: the video ends after %.1f of %.1f s, so the file may be cut short.",
-         video->job->input, (double)video->reached / GST_SECOND, (double)duration / GST_SECOND);
+         video->job->input, (double)video->tap.reached / GST_SECOND, (double)duration / GST_SECOND);
 }
 
 static gboolean sum_up(const Video *video, double seconds, GError **error) {
@@ -283,7 +216,7 @@ static gboolean sum_up(const Video *video, double seconds, GError **error) {
     note("labelled %u frame%s in %s, %.0f a second.", count, plural(count), time, count / seconds);
   if (*error)
     return FALSE;
-  if (interrupted() && (!video->live || count == 0))
+  if (interrupted() && (!video->tap.live || count == 0))
     return hgm_fail(error, HGM_ERROR_INVALID, "interrupted before the end of %s.",
                     video->job->input);
   return count > 0 || hgm_fail(error, HGM_ERROR_INVALID, "%s: no frame of it could be decoded.",
@@ -292,21 +225,20 @@ static gboolean sum_up(const Video *video, double seconds, GError **error) {
 
 gboolean video_label(Job *job, const char *uri, GError **error) {
   g_auto(Video) video = {job, pipeline_new(error),
-                         .inputs = g_async_queue_new_full(gst_object_unref),
-                         .workspace = hgm_workspace_new(1)};
+                         .inputs = g_async_queue_new_full(gst_object_unref)};
   if (!video.pipeline || !add_source(&video, uri, error) || !add_labeller(&video, error) ||
       !add_outputs(&video, error))
     return FALSE;
 
   g_autoptr(GTimer) timer = g_timer_new();
   if (gst_element_set_state(video.pipeline, GST_STATE_PAUSED) == GST_STATE_CHANGE_NO_PREROLL)
-    video.live = TRUE;
+    video.tap.live = TRUE;
   gst_element_set_state(video.pipeline, GST_STATE_PLAYING);
   const gboolean ended = play(&video, error), whole = ended && !*error && !interrupted();
   if (whole)
     check_length(&video);
   gst_element_set_state(video.pipeline, GST_STATE_NULL);
-  job->n_labelled = ended ? video.n_frames : 0;
+  job->n_labelled = ended ? video.tap.n_frames : 0;
   if (job->n_labelled > 0 && video.encoder) {
     GError *problem = NULL;
     encoder_finish(video.encoder, &problem);
