@@ -2,7 +2,6 @@
 
 #include "train/labelme.h"
 
-#include <json-glib/json-glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -11,10 +10,10 @@
 #include "hgm/error.h"
 #include "image/picture.h"
 #include "image/png.h"
+#include "train/json.h"
 #include "train/polygon.h"
 
 #define MAX_FILE_SIZE (256 << 20)
-#define MAX_DEPTH 64 /* json-glib recurses without a limit of its own */
 #define MAX_COORDINATE 1e6
 #define CIRCLE_CORNERS 180
 
@@ -41,30 +40,6 @@ static JsonArray *array_of(JsonNode *node) {
   return node && JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
 }
 
-/* json-glib also takes comments and single quotes, which would hide brackets from this count, and
- * several values in a row, of which it loses all but the last. */
-static gboolean check_brackets(const char *text, GError **error) {
-  gboolean quoted = FALSE, begun = FALSE;
-  for (gint depth = 0; *text; text++) {
-    if (quoted) {
-      quoted = *text != '"';
-      text += text[0] == '\\' && text[1];
-    } else if (!g_ascii_isspace(*text)) {
-      const gboolean opens = *text == '[' || *text == '{';
-      if (strchr("'/#", *text) || (depth == 0 && (begun || !opens)))
-        return hgm_fail(
-            error, HGM_ERROR_INVALID,
-            "not valid JSON (it must be one object, with no comments or single quotes).");
-      begun = TRUE;
-      quoted = *text == '"';
-      depth += opens - (*text == ']' || *text == '}');
-    }
-    if (depth > MAX_DEPTH)
-      return hgm_fail(error, HGM_ERROR_LIMIT, "the JSON is nested over %u deep.", MAX_DEPTH);
-  }
-  return TRUE;
-}
-
 static gboolean check_shapes(JsonArray *shapes, GError **error) {
   if (!shapes)
     return hgm_fail(error, HGM_ERROR_UNSUPPORTED, "it has no shapes, so it is not LabelMe's.");
@@ -83,16 +58,9 @@ static gboolean check_shapes(JsonArray *shapes, GError **error) {
 }
 
 HgmLabelme *hgm_labelme_parse(GBytes *json, GError **error) {
-  g_autofree char *text = hgm_text_decode(json, error);
-  if (!text || !check_brackets(text, error))
+  g_autoptr(JsonNode) root = hgm_json_parse(json, error);
+  if (!root)
     return NULL;
-  g_autoptr(GError) cause = NULL;
-  g_autoptr(JsonNode) root = json_from_string(text, &cause);
-  if (!root) {
-    g_autofree char *shown = g_utf8_make_valid(cause ? cause->message : "it is empty", -1);
-    g_set_error(error, HGM_ERROR, HGM_ERROR_INVALID, "not valid JSON (%s).", shown);
-    return NULL;
-  }
   JsonObject *top = JSON_NODE_HOLDS_OBJECT(root) ? json_node_get_object(root) : NULL;
   JsonArray *shapes = top ? array_of(json_object_get_member(top, "shapes")) : NULL;
   if (!check_shapes(shapes, error))

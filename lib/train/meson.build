@@ -5,6 +5,7 @@ lib_sources += files(
   'cvat.c',
   'dataset.c',
   'evaluation.c',
+  'json.c',
   'labelmap.c',
   'labelme.c',
   'loader.c',

@@ -37,6 +37,7 @@ void make_seeds(void) {
       encoded, encoded);
   add_text_seed(text);
   add_refused_seed("{\"label\": \"a\\udfe0\"}");
+  add_refused_seed("{\"\\udf\"\\udfe0\"}");
   add_refused_seed("{\"shapes\": []} {\"shapes\": [{\"label\": \"a\", \"points\": []}]}");
   add_refused_seed("{\"a\": '\"', \"shapes\": [{\"label\": \"a\", \"points\": []}]}");
 }

@@ -10,6 +10,7 @@
 #include "image/png.h"
 #include "image/run-deflate.h"
 #include "support/check-main.h"
+#include "train/json.h"
 #include "train/labelme.h"
 #include "train/polygon.h"
 
@@ -128,6 +129,23 @@ START_TEST(labelme_circles_and_masks_are_drawn) {
   ck_assert_double_eq_tol(area, G_PI * 40 * 40, 20);
 }
 
+START_TEST(a_json_escape_is_a_whole_character) {
+  static const struct {
+    const char *escape, *meant;
+  } cases[] = {{"\\u00df\\\\\\\"", "ß\\\""}, {"\\uD83D\\ude00", "😀"}, {"\\ud83d"}, {"\\ude00 "},
+               {"\\ud83d\\u0041"},           {"\\u12\"]]"},           {"\\u"}};
+  for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = g_strdup_printf("[\"%s\"]", cases[i].escape);
+    g_autoptr(GBytes) json = g_bytes_new_static(text, strlen(text));
+    g_autoptr(GError) error = NULL;
+    g_autoptr(JsonNode) root = hgm_json_parse(json, &error);
+    if (cases[i].meant)
+      ck_assert_str_eq(json_array_get_string_element(json_node_get_array(root), 0), cases[i].meant);
+    else
+      ck_assert_str_eq(error->message, "not valid JSON (an escape stands for no character).");
+  }
+}
+
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, zlib_inflates_a_run_of_every_length, 0, 2);
   tcase_add_loop_test(tests, a_mask_comes_back_from_png, 0, 17);
@@ -135,4 +153,5 @@ void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, exif_is_read_in_both_byte_orders, 0, 2);
   tcase_add_loop_test(tests, a_polygon_covers_the_centres_inside_it, 0, 20);
   tcase_add_test(tests, labelme_circles_and_masks_are_drawn);
+  tcase_add_test(tests, a_json_escape_is_a_whole_character);
 }
