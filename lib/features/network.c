@@ -5,13 +5,14 @@
  * follow: they let a forest learn other classes, but make it depend more on the look of its
  * pictures. */
 
-#include "features/network.h"
+#include "network/network.h"
 
 #include <string.h>
 
 #include "base/classes.h"
+#include "features/feature-set.h"
 #include "hgm/error.h"
-#include "network/network.h"
+#include "network/course.h"
 #include "network/pooling-kernels.h"
 
 typedef struct {
@@ -109,15 +110,14 @@ static gboolean read_pasting(const Network *self, const HgmClasses *classes, Hgm
           hgm_classes_choose(classes, self->recoloured, pasting->recoloured, error));
 }
 
-gboolean hgm_network_course(gconstpointer self, const HgmClasses *classes, HgmCourse *course,
+static gboolean read_course(const Network *self, const HgmClasses *classes, HgmCourse *course,
                             GError **error) {
-  const Network *network = self;
   guint pooled[HGM_NETWORK_MAX_LAYERS], n_pooled;
-  course->schedule = network->schedule;
-  if (!hgm_topology_parse(&course->topology, (const char *const *)network->layers,
+  course->schedule = self->schedule;
+  if (!hgm_topology_parse(&course->topology, (const char *const *)self->layers,
                           hgm_classes_get_count(classes), error) ||
-      !find_pooled(&course->topology, network->pooled, pooled, &n_pooled, error) ||
-      !read_pasting(network, classes, &course->pasting, error))
+      !find_pooled(&course->topology, self->pooled, pooled, &n_pooled, error) ||
+      !read_pasting(self, classes, &course->pasting, error))
     return FALSE;
   const guint coarsest = course->topology.coarsest;
   return (course->schedule.crop_width % coarsest == 0 &&
@@ -129,7 +129,7 @@ gboolean hgm_network_course(gconstpointer self, const HgmClasses *classes, HgmCo
 static GVariant *learn(gconstpointer self, const HgmCorpus *corpus, const HgmClasses *classes,
                        const HgmTraining *training, GError **error) {
   HgmCourse course;
-  return hgm_network_course(self, classes, &course, error)
+  return read_course(self, classes, &course, error)
              ? hgm_course_take(&course, corpus, training, error)
              : NULL;
 }

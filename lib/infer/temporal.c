@@ -5,20 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MEMORY 0.3F        /* m */
-#define CHANGE_COST 4.2F   /* h */
-#define COLOUR_SCALE 30.0F /* σ, in levels */
+#define MEMORY 0.35F       /* m */
+#define CHANGE_COST 2.2F   /* h */
+#define COLOUR_SCALE 25.0F /* σ, in levels */
 #define FULL_BREADTH 5.0F  /* in pixels */
-#define HOLDING_LEVELS 96  /* of colour change, for each neighbour that has the last label */
-#define MOVING_LEVELS 18   /* instead, where the motion brings the new label */
-#define SPACING 4          /* of the pixels that stand for a region */
+#define HOLDING_LEVELS                                                                             \
+  800 /* of colour change, for each neighbour that has the last label, at score 1 */
+#define MOVING_LEVELS 200 /* instead, where the motion brings the new label */
+#define SPACING 4         /* of the pixels that stand for a region */
 
 /* Sums over the pixels that stand for each region of level 0. */
 typedef struct {
   HgmMatrix *beliefs; /* of the regions that they came from, each times its likeness */
-  HgmMatrix *labels;  /* the likeness of the regions that lay in their place, by label */
+  HgmMatrix *labels;  /* likeness in place, for the label that lay there and the one that came */
   struct {
-    float count, likeness;
+    float count, likeness, likeness_in_place;
   } * totals;
 } Past;
 
@@ -36,8 +37,12 @@ static inline void recall(const Past *past, const HgmScene *last, const HgmScene
   for (gsize first = 0; first < last->scores->stride; first += 16)
     for (gsize c = first; c < first + 16; c++)
       sum[c] += weight * belief[c];
-  hgm_matrix_row(past->labels, region)[last->labelling->labels[before]] +=
-      likeness(own, &old[before]);
+
+  const float in_place = likeness(own, &old[before]);
+  const guint8 stayed = last->labelling->labels[before], came = last->labelling->labels[source];
+  hgm_matrix_row(past->labels, region)[stayed] += in_place;
+  hgm_matrix_row(past->labels, region)[came] += came != stayed ? in_place : 0;
+  past->totals[region].likeness_in_place += in_place;
   past->totals[region].count++;
   past->totals[region].likeness += weight;
 }
@@ -88,10 +93,7 @@ static void conclude(const Past *past, const HgmScene *scene, guint region, cons
   float *restrict labels = hgm_matrix_row(past->labels, region);
   const float each = scene->links->to[region].strength / MAX(past->totals[region].count, 1);
   const float fresh = 1 - MEMORY * each * past->totals[region].likeness;
-  float all = 0;
-#pragma omp simd reduction(+ : all)
-  for (guint c = 0; c < scene->scores->stride; c++)
-    all += labels[c];
+  const float all = past->totals[region].likeness_in_place;
   for (guint c = 0; c < scene->scores->stride; c++) {
     belief[c] = fresh * score[c] + MEMORY * each * belief[c];
     labels[c] = belief[c] / (1 + CHANGE_COST * each * breadths[c] * (all - labels[c]));
@@ -123,19 +125,23 @@ static guint8 label_before_motion(const HgmScene *last, const HgmScene *scene, g
   return last->labelling->map[CLAMP(y, 0, height - 1) * width + CLAMP(x, 0, width - 1)];
 }
 
-/* For pixel @at, which is not on the picture's edge. */
+/* For pixel @at, which has a column and two rows on either side. Borders may move by a band of two
+ * rows. */
 static gboolean holds(const HgmScene *last, const HgmScene *scene, const guint8 *map, gsize at) {
   const HgmImage *image = scene->image;
   const guint8 label = last->labelling->map[at];
-  gint support = 0, change = 0;
-  for (const guint8 *row = map + at - image->width; row <= map + at + image->width;
-       row += image->width)
-    support += (row[-1] == label) + (row[0] == label) + (row[1] == label);
+  const guint8 *above = map + at - 2 * image->width, *below = map + at + 2 * image->width;
+  gint neighbours = (*above == label) + (*below == label), change = 0;
+  for (const guint8 *row = above + image->width; row < below; row += image->width)
+    neighbours += (row[-1] == label) + (row[0] == label) + (row[1] == label);
   for (guint plane = 0; plane < 3; plane++)
     change += abs(image->planes[plane][at] - last->image->planes[plane][at]);
-  if (change < MOVING_LEVELS * support)
+  const float support =
+      (float)neighbours * hgm_matrix_row(scene->scores, scene->hierarchy->ids[at])[label];
+  if ((float)change < MOVING_LEVELS * support)
     return TRUE;
-  return change < HOLDING_LEVELS * support && label_before_motion(last, scene, at) != map[at];
+  return (float)change < HOLDING_LEVELS * support &&
+         label_before_motion(last, scene, at) != map[at];
 }
 
 /* A bit in each byte in which eight of @a and @b differ. */
@@ -153,7 +159,7 @@ void hgm_hold_borders(const HgmScene *last, const HgmScene *scene, guint8 *map,
   const gsize width = image->width, size = width * image->height;
   const guint8 *old = last->labelling->map;
   const guint8 *fresh = memcpy(hgm_scratch(workspace, guint8, size), map, size);
-  for (gsize start = width; start + width < size; start += width) {
+  for (gsize start = 2 * width; start + 2 * width < size; start += width) {
     for (gsize x = 1; x + 1 < width; x += 8) {
       for (guint64 bits = differences(fresh + start + x, old + start + x); bits; bits &= bits - 1) {
         const gsize at = start + x + __builtin_ctzll(bits) / 8;

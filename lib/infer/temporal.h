@@ -5,7 +5,7 @@
  *
  * - scores are noisy, so a region's belief is a running mean that follows it;
  * - near ties go back and forth, so a change of label costs something in E1;
- * - regions' borders wander, so a border between labels stays until it is out by over a pixel. */
+ * - regions' borders wander, so a border between labels stays until it is clearly out. */
 
 #pragma once
 
@@ -18,6 +18,6 @@ void hgm_temporal_term(const HgmScene *last, const HgmScene *scene, HgmMatrix **
                        HgmMatrix **favoured, HgmWorkspace *workspace);
 
 /* Gives pixels of @map back their last label where a neighbour has it and their colour has changed
- * little. */
+ * little, for that label's score. */
 void hgm_hold_borders(const HgmScene *last, const HgmScene *scene, guint8 *map,
                       HgmWorkspace *workspace);

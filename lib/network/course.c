@@ -116,12 +116,3 @@ GVariant *hgm_course_take(const HgmCourse *course, const HgmCorpus *corpus,
     hgm_activity_add(activity, hgm_learner_probe(learner, optimiser->parameters, i));
   return hgm_quantise(topology, optimiser->parameters, activity);
 }
-
-gboolean hgm_course_credit(const HgmCourse *course, const HgmCorpus *corpus,
-                           const HgmTraining *training, const float *parameters, GError **error) {
-  g_autofree char *fingerprint = fingerprint_of(course, corpus, training->seed);
-  g_autoptr(HgmOptimiser) optimiser = hgm_optimiser_new(&course->topology, training->seed);
-  memcpy(optimiser->parameters, parameters, optimiser->n_parameters * sizeof *parameters);
-  optimiser->step = course->schedule.steps;
-  return save(&(Checkpoint){training->checkpoint, fingerprint, optimiser->step}, optimiser, error);
-}

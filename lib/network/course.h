@@ -16,8 +16,3 @@ typedef struct {
 /* Floating, of HGM_NETWORK_TYPE. */
 GVariant *hgm_course_take(const HgmCourse *course, const HgmCorpus *corpus,
                           const HgmTraining *training, GError **error);
-
-/* Writes the checkpoint of a finished course, with @parameters (network/backprop.h) that were
- * learned elsewhere. */
-gboolean hgm_course_credit(const HgmCourse *course, const HgmCorpus *corpus,
-                           const HgmTraining *training, const float *parameters, GError **error);

@@ -8,6 +8,7 @@
 #include "base/matrix.h"
 
 #define PAINTED_OVER 0.1F
+#define PARDON 0.85F /* k */
 #define RARITY_POWER 0.3F
 #define RAREST 1e-3F
 
@@ -40,10 +41,10 @@ static float add_label(const HgmLoss *loss, guint label, float share, const floa
     likelihood += allowed[c] * p[c];
     field += competes[c] * p[c];
   }
-  const float reward = 1 / likelihood, pardon = HGM_LOSS_PARDON / field;
+  const float reward = 1 / likelihood, pardon = PARDON / field;
   for (guint c = 0; c < loss->n_classes; c++)
-    d[c] += weight * p[c] * (1 - HGM_LOSS_PARDON - allowed[c] * reward + competes[c] * pardon);
-  return weight * (HGM_LOSS_PARDON * logf(field) - logf(likelihood));
+    d[c] += weight * p[c] * (1 - PARDON - allowed[c] * reward + competes[c] * pardon);
+  return weight * (PARDON * logf(field) - logf(likelihood));
 }
 
 double hgm_loss_evaluate(const HgmLoss *loss, const HgmSample *sample, guint scale, guint channels,

@@ -17,8 +17,6 @@
 
 #include "base/corpus.h"
 
-#define HGM_LOSS_PARDON 0.85F /* k */
-
 typedef struct {
   guint n_classes;
   float weights[HGM_MAX_LABELS];

@@ -198,10 +198,14 @@ static HgmScene *stripe(guint left, guint right) {
 static const struct {
   guint32 colour;
   gint16 motion;
+  float score; /* of either label */
   guint left, right;
-} holdings[] = {{0x606060, 0, 10, 22}, {0xe0e0e0, 0, 9, 23}, {0x606060, -3, 10, 23}};
+} holdings[] = {{0x606060, 0, 0.05F, 10, 22},
+                {0xe0e0e0, 0, 0.05F, 9, 23},
+                {0x606060, -3, 0.05F, 10, 23},
+                {0x606060, 0, 0.01F, 9, 23}};
 
-START_TEST(a_border_is_held_by_one_pixel_unless_the_picture_changed_or_moved) {
+START_TEST(a_border_is_held_unless_the_picture_or_the_scores_say_otherwise) {
   g_autoptr(HgmWorkspace) workspace = hgm_workspace_new(1);
   g_autoptr(HgmScene) last = stripe(10, 20);
   g_autoptr(HgmScene) now = stripe(9, 23);
@@ -212,8 +216,13 @@ START_TEST(a_border_is_held_by_one_pixel_unless_the_picture_changed_or_moved) {
   now->hierarchy = hgm_hierarchy_new(now->image, (const guint32[SIDE * SIDE]){0}, 1, workspace);
   now->links = g_atomic_rc_box_alloc0(sizeof *now->links + sizeof now->links->to[0]);
   now->links->to[0].x = holdings[_i].motion;
+  g_clear_pointer(&now->scores, hgm_matrix_unref);
+  now->scores = hgm_matrix_new(1, hgm_classes_get_count(now->classes));
+  for (guint c = 0; c < now->scores->n_columns; c++)
+    now->scores->values[c] = holdings[_i].score;
   hgm_hold_borders(last, now, now->labelling->map, workspace);
-  ck_assert_mem_eq(now->labelling->map + SIDE, expected->labelling->map + SIDE, SIDE * (SIDE - 2));
+  ck_assert_mem_eq(now->labelling->map + 2 * SIDE, expected->labelling->map + 2 * SIDE,
+                   SIDE * (SIDE - 4));
 }
 END_TEST
 
@@ -281,7 +290,7 @@ void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, links_follow_a_pan, 0, 4);
   tcase_add_loop_test(tests, nothing_carries_over_a_cut_but_a_change_of_exposure_is_none, 0, 6);
   tcase_add_test(tests, a_noisy_still_flickers_under_half_as_much);
-  tcase_add_loop_test(tests, a_border_is_held_by_one_pixel_unless_the_picture_changed_or_moved, 0,
+  tcase_add_loop_test(tests, a_border_is_held_unless_the_picture_or_the_scores_say_otherwise, 0,
                       G_N_ELEMENTS(holdings));
   tcase_add_loop_test(tests, objects_are_the_connected_areas_of_the_map, 0, 5);
   tcase_add_loop_test(tests, a_hidden_object_is_looked_for_where_it_has_moved_to, 0, 2);
