@@ -133,14 +133,7 @@ HgmHierarchy *hgm_hierarchy_new(const HgmImage *image, const guint32 *ids, guint
 HgmHierarchy *hgm_hierarchy_new_banded(const HgmImage *image, const guint32 *ids, guint band,
                                        guint min_area, HgmWorkspace *workspace) {
   g_assert(image->height % band == 0);
-  HgmPieces pieces = hgm_pieces_find(image, ids, band, workspace);
-  if (min_area > 1)
-    hgm_pieces_absorb(&pieces, min_area, workspace);
-  while (pieces.n_pieces > HGM_MAX_REGIONS) {
-    min_area += min_area / 2 + 2;
-    hgm_pieces_absorb(&pieces, min_area, workspace);
-  }
-
+  const HgmPieces pieces = hgm_pieces_find(image, ids, band, min_area, workspace);
   HgmHierarchy *hierarchy = g_atomic_rc_box_new0(HgmHierarchy);
   hierarchy->width = image->width;
   hierarchy->height = image->height;

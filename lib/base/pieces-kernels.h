@@ -1,23 +1,32 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The loops over pixels that cut an id map into runs. */
+/* The loops that go down an id map, cut it into runs and name them. A run takes the provisional
+ * name of a run above with its id, or else a new one. Names that turn out to meet are joined. */
 
 #pragma once
 
 #include "base/cpu.h"
-#include "base/image.h"
+#include "base/pieces.h"
 
-/* The three sums of a run fit one word: 8192 x 255 < 2^21. */
-#define HGM_COLOUR_BITS 21
+/* Bit x of a row's words stands for column x. */
+#define HGM_WORD_COLUMNS 64
 
 typedef struct {
-  guint (*count_runs)(const guint32 *ids, guint width, guint height);
+  /* Marks in @starts, a row of words for each row of @ids, where runs start. Returns their number.
+   */
+  guint (*cut)(const guint32 *ids, guint width, guint height, guint64 *starts);
 
-  /* Writes where each run of @row ends, and returns their number. */
-  guint (*cut_row)(const guint32 *row, guint width, guint16 *ends);
-
-  /* Sets @sums[x] to the sums of red, green and blue over pixels 0 to x of @band rows from @y. */
-  void (*sum_band)(const HgmImage *image, guint y, guint band, guint64 *sums);
+  /* Fills @pieces, which has room for its n_runs, under provisional names. Joins their @sets. */
+  void (*scan)(const HgmImage *image, const guint32 *ids, guint band, const guint64 *starts,
+               HgmPieces *pieces, guint32 *sets, HgmWorkspace *workspace);
 } HgmPiecesKernels;
 
 HGM_DECLARE_KERNELS(HgmPiecesKernels, hgm_pieces_kernels)
+
+static inline gsize hgm_row_words(guint width) {
+  return (width + HGM_WORD_COLUMNS - 1) / HGM_WORD_COLUMNS;
+}
+
+/* Room for the contacts of @n_runs. */
+#define HGM_RECENT_BITS 11
+#define HGM_MAX_CONTACTS(n_runs) (3 * (gsize)(n_runs) + (1 << HGM_RECENT_BITS))

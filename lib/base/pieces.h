@@ -20,10 +20,8 @@ typedef struct {
   HgmBorder *contacts; /* between different pieces, in any order, and maybe several for a pair */
 } HgmPieces;
 
-/* A row of @ids, and so of runs, stands for a @band of the image's rows. */
-HgmPieces hgm_pieces_find(const HgmImage *image, const guint32 *ids, guint band,
+/* A row of @ids, and so of runs, stands for a @band of the image's rows. Each piece under @min_area
+ * joins its nearest neighbour in colour, until none is left or there is only one piece. @min_area
+ * is raised while there are over HGM_MAX_REGIONS. */
+HgmPieces hgm_pieces_find(const HgmImage *image, const guint32 *ids, guint band, guint min_area,
                           HgmWorkspace *workspace);
-
-/* Joins each piece under @min_area to its nearest neighbour in colour, until none is left or there
- * is only one piece. */
-void hgm_pieces_absorb(HgmPieces *pieces, guint min_area, HgmWorkspace *workspace);

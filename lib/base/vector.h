@@ -57,6 +57,18 @@ static inline HgmFloats hgm_greater(HgmFloats a, HgmFloats b) {
   return -hgm_lesser(-a, -b);
 }
 
+/* A bit for each lane in which @mask, the result of a comparison, holds. */
+static inline guint hgm_lane_bits(HgmInts mask) {
+#if HGM_LANES == 16
+  return _mm512_movepi32_mask((__m512i)mask);
+#elif HGM_LANES == 8
+  return (guint)_mm256_movemask_ps((HgmFloats)mask);
+#else
+  const HgmInts bits = mask & (HgmInts){1, 2, 4, 8};
+  return (guint)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
 /* HGM_LANES bytes, widened. GCC would take them one at a time. */
 static inline HgmInts hgm_load_bytes(const guint8 *from) {
 #if HGM_LANES == 16

@@ -22,15 +22,7 @@
 
 /* A bit for each lane in which @a is at most @b, and finite. */
 static inline guint lanes_below(HgmFloats a, HgmFloats b) {
-  b = hgm_lesser(b, hgm_splat(FLT_MAX));
-#if HGM_LANES == 16
-  return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
-#elif HGM_LANES == 8
-  return (guint)_mm256_movemask_ps((HgmFloats)(a <= b));
-#else
-  const HgmInts bits = (a <= b) & (HgmInts){1, 2, 4, 8};
-  return (guint)(bits[0] | bits[1] | bits[2] | bits[3]);
-#endif
+  return hgm_lane_bits(a <= hgm_lesser(b, hgm_splat(FLT_MAX)));
 }
 
 /* The smallest lane, in every lane. */

@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "base/disjoint-sets.h"
 #include "base/pieces-kernels.h"
 #include "base/random.h"
 #include "segment/segmenter.h"
@@ -107,9 +108,9 @@ static void check_hierarchy(const HgmHierarchy *h, const HgmImage *image, guint 
 
 START_TEST(a_random_hierarchy_describes_its_pixels) {
   HgmRandom random = hgm_random_stream(_i, 0);
-  const guint width = 16 + hgm_random_below(&random, 20), height = 16, min_area = 1 + _i % 4 * 2;
+  const guint width = 16 + hgm_random_below(&random, 60), height = 16, min_area = 1 + _i % 4 * 2;
   g_autoptr(HgmImage) image = image_of_noise(width, height, _i);
-  guint32 ids[36 * 16], halves[36 * 16];
+  guint32 ids[76 * 16], halves[76 * 16];
   for (guint i = 0; i < width * height; i++) {
     ids[i] = hgm_random_below(&random, 3);
     halves[i] = i % width >= width / 2;
@@ -123,7 +124,7 @@ START_TEST(a_random_hierarchy_describes_its_pixels) {
   check_hierarchy(h, image, min_area);
 
   /* Regions that lie mostly in the same half have the same parent. */
-  int lead[36 * 16] = {0};
+  int lead[76 * 16] = {0};
   guint32 parents[2] = {0};
   for (guint i = 0; i < width * height; i++)
     lead[h->ids[i]] += halves[i] ? 1 : -1;
@@ -136,25 +137,60 @@ START_TEST(a_random_hierarchy_describes_its_pixels) {
 }
 END_TEST
 
-START_TEST(each_kernel_cuts_and_sums_a_row) {
+enum {
+  MAX_WIDTH = 132,
+  ROWS = 3,
+  MAX_AREA = MAX_WIDTH * ROWS
+};
+
+/* Pixel by pixel: the blue of each name, and how often different names lie side by side. */
+static void check_scan(const HgmPieces *p, const HgmImage *image, const guint32 *ids) {
+  const guint width = image->width;
+  guint32 names[MAX_AREA], blues[MAX_AREA] = {0}, id_of_name[MAX_AREA];
+  guint n_edges = 0;
+  for (guint i = 0, run = 0; i < width * ROWS; i++) {
+    names[i] = p->piece_of_run[run];
+    blues[names[i]] += image->planes[2][i];
+    id_of_name[names[i]] = ids[i];
+    n_edges += (i % width && ids[i] != ids[i - 1]) + (i >= width && ids[i] != ids[i - width]);
+    const gboolean ends = (i + 1) % width == 0 || ids[i] != ids[i + 1];
+    ck_assert_int_eq(p->run_ends[run] == i % width + 1, ends);
+    run += ends;
+  }
+  for (guint name = 0; name < p->n_pieces; name++)
+    ck_assert_uint_eq(p->pieces[name].colour[2], blues[name]);
+  for (const HgmBorder *c = p->contacts; c < p->contacts + p->n_contacts; c++) {
+    ck_assert(c->length == 0 || id_of_name[c->a] != id_of_name[c->b]);
+    n_edges -= c->length;
+  }
+  ck_assert_uint_eq(n_edges, 0);
+}
+
+START_TEST(each_kernel_names_runs_across_the_ends_of_words) {
   const HgmPiecesKernels *kernels = hgm_pieces_kernels_for(_i);
-  for (guint width = 62; width < 132; width++) {
-    g_autoptr(HgmImage) image = image_of_noise(width, 1, width);
-    guint32 ids[132];
-    guint16 ends[132], expected[132];
-    guint64 sums[132], blue = 0;
-    guint n = 0;
-    for (guint x = 0; x < width; x++) {
-      ids[x] = image->planes[0][x] % 2 << 20;
-      blue += image->planes[2][x];
-      if (x > 0 && ids[x] != ids[x - 1])
-        expected[n++] = (guint16)x;
-    }
-    expected[n++] = (guint16)width;
-    ck_assert(kernels->count_runs(ids, width, 1) == n && kernels->cut_row(ids, width, ends) == n);
-    ck_assert_mem_eq(ends, expected, n * sizeof *ends);
-    kernels->sum_band(image, 0, 1, sums);
-    ck_assert_uint_eq(sums[width - 1] >> 2 * HGM_COLOUR_BITS, blue);
+  g_autoptr(HgmWorkspace) workspace = hgm_workspace_new(1);
+  for (guint width = 62; width <= MAX_WIDTH; width++) {
+    g_autoptr(HgmImage) image = image_of_noise(width, ROWS, width);
+    guint32 ids[MAX_AREA], first_run[ROWS + 1] = {0}, names[MAX_AREA];
+    for (guint i = 0; i < width * ROWS; i++)
+      ids[i] = image->planes[0][i] % 2 << 20;
+    guint64 starts[ROWS * 3];
+    guint16 ends[MAX_AREA];
+    HgmPiece sums[MAX_AREA];
+    HgmPieces pieces = {kernels->cut(ids, width, ROWS, starts),
+                        0,
+                        0,
+                        ends,
+                        first_run,
+                        names,
+                        sums,
+                        hgm_scratch(workspace, HgmBorder, HGM_MAX_CONTACTS(MAX_AREA))};
+    guint32 *sets = hgm_sets_new(pieces.n_runs, workspace);
+    kernels->scan(image, ids, 1, starts, &pieces, sets, workspace);
+    ck_assert_uint_eq(first_run[ROWS], pieces.n_runs);
+    check_scan(&pieces, image, ids);
+    ck_assert_uint_eq(hgm_sets_number(sets, pieces.n_pieces),
+                      count_pieces(ids, width, width * ROWS));
   }
 }
 END_TEST
@@ -255,7 +291,8 @@ END_TEST
 
 void add_tests(TCase *tests) {
   tcase_add_loop_test(tests, a_random_hierarchy_describes_its_pixels, 0, 24);
-  tcase_add_loop_test(tests, each_kernel_cuts_and_sums_a_row, 0, (int)hgm_cpu_isa() + 1);
+  tcase_add_loop_test(tests, each_kernel_names_runs_across_the_ends_of_words, 0,
+                      (int)hgm_cpu_isa() + 1);
   tcase_add_test(tests, too_many_pieces_are_merged_down_to_the_limit);
   tcase_add_loop_test(tests, superpixels_of_noise_are_a_valid_hierarchy, 0, 4);
   tcase_add_loop_test(tests, superpixels_keep_a_pole_apart_from_the_wall, 0, 16);
