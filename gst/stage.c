@@ -75,6 +75,7 @@ static gboolean start(GstBaseTransform *transform) {
     return FALSE;
   }
   self->workspace = hgm_workspace_new(1);
+  g_async_queue_push(class_of(self)->lenders, hgm_workspace_new(1));
   self->n_timed = 0;
   return TRUE;
 }
@@ -86,6 +87,8 @@ static gboolean stop(GstBaseTransform *transform) {
   priv->started = FALSE;
   g_mutex_unlock(&priv->adopting);
   forget(self);
+  if (self->workspace)
+    hgm_workspace_free(g_async_queue_pop(class_of(self)->lenders));
   g_clear_pointer(&self->workspace, hgm_workspace_free);
   return TRUE;
 }
@@ -151,11 +154,24 @@ static void note_time(GstHgmStage *self, GstClockTimeDiff taken) {
     gst_element_post_message(GST_ELEMENT(self), gst_message_new_latency(GST_OBJECT(self)));
 }
 
+/* Cameras in one process take the scratch memory that was used last, which is likeliest to be in
+ * the CPU's cache. There is always some to take. */
+static HgmScene *run_on_loan(GstHgmStage *self, GstBuffer *buffer, HgmScene *scene,
+                             GError **error) {
+  const GstHgmStageClass *klass = class_of(self);
+  HgmWorkspace *lender = g_async_queue_pop(klass->lenders);
+  hgm_workspace_swap_scratch(self->workspace, lender);
+  HgmScene *result = klass->run(self, buffer, scene, error);
+  hgm_workspace_swap_scratch(self->workspace, lender);
+  g_async_queue_push_front(klass->lenders, lender);
+  return result;
+}
+
 static gboolean run(GstHgmStage *self, GstBuffer *buffer, HgmScene *scene) {
   g_autoptr(GError) error = NULL;
   hgm_workspace_set_threads(self->workspace, self->settings.n_threads);
   const GstClockTime began = gst_util_get_timestamp();
-  HgmScene *result = class_of(self)->run(self, buffer, scene, &error);
+  HgmScene *result = run_on_loan(self, buffer, scene, &error);
   if (!result) {
     gst_hgm_post_error(GST_ELEMENT(self), error);
     return FALSE;
@@ -220,6 +236,7 @@ void gst_hgm_stage_class_describe(GstHgmStageClass *klass, const char *title,
                                   const char *description, const GstHgmProperty *properties) {
   gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), title, "Filter/Analyzer/Video",
                                         description, GST_HGM_AUTHOR);
+  klass->lenders = g_async_queue_new();
   G_OBJECT_CLASS(klass)->set_property = set_property;
   G_OBJECT_CLASS(klass)->get_property = get_property;
   for (; *properties != GST_HGM_PROP_END; properties++)

@@ -30,6 +30,9 @@ typedef struct {
 typedef struct {
   GstBaseTransformClass parent;
 
+  /* Workspaces that lend their scratch memory: one for each started element of this class. */
+  GAsyncQueue *lenders;
+
   /* The part of the scene that @run needs. */
   HgmScenePart reads;
 

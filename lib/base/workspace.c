@@ -54,6 +54,13 @@ guint hgm_workspace_threads(const HgmWorkspace *workspace) {
   return workspace->n_threads;
 }
 
+void hgm_workspace_swap_scratch(HgmWorkspace *a, HgmWorkspace *b) {
+  GArray *blocks = a->blocks;
+  a->blocks = b->blocks;
+  b->blocks = blocks;
+  a->n_taken = b->n_taken = 0;
+}
+
 void hgm_workspace_rewind(HgmWorkspace *workspace) {
   workspace->n_taken = 0;
 }

@@ -24,6 +24,9 @@ HGM_API void hgm_workspace_set_threads(HgmWorkspace *workspace, guint n_threads)
 /* At least 1. */
 guint hgm_workspace_threads(const HgmWorkspace *workspace);
 
+/* Exchanges only the scratch memory, between frames. */
+HGM_API void hgm_workspace_swap_scratch(HgmWorkspace *a, HgmWorkspace *b);
+
 /* Takes back all scratch memory. A stage calls it once, as it starts on a frame. */
 void hgm_workspace_rewind(HgmWorkspace *workspace);
 

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: MIT
 """The elements, through gst-launch."""
 
+import statistics
+from collections import defaultdict
+
 from analysis import stage_times
 from inputs import decoding
 from measure import element_times, launch, location
@@ -72,12 +75,16 @@ def video(inputs):
 
 def cores(inputs):
     """hgmlabel on one core and on two; four cameras in one process"""
-    count = inputs.count(300, 12)
+    count = inputs.count(150, 12)
     camera = f"{inputs.standard_frames().source(count)} ! hgmlabel ! fakesink "
+    # Each kind of run gets the same work, and they take turns, so that all meet the same machine.
+    turn = [(1, 1), (1, 2)] * 2 + [(4, 1), (4, 2)] + [(1, 1), (1, 2)] * 2
+    seconds = defaultdict(list)
+    for n_cameras, n_cores in turn * inputs.count(4, 1):
+        seconds[n_cameras, n_cores].append(launch(n_cameras * camera, cores=n_cores).seconds)
 
     def milliseconds(n_cameras, n_cores):
-        runs = [launch(n_cameras * camera, cores=n_cores) for _ in range(inputs.count(2, 1))]
-        return 1000 * min(usage.seconds for usage in runs) / count
+        return 1000 * statistics.mean(seconds[n_cameras, n_cores]) / count
 
     def rows():
         one, two = milliseconds(1, 1), milliseconds(1, 2)

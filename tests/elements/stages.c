@@ -35,6 +35,24 @@ GST_START_TEST(equivalent_lines_give_the_same_labels) {
 }
 GST_END_TEST
 
+GST_START_TEST(another_camera_changes_no_label) {
+  const char *line = "hgmlabel model=street";
+  g_autoptr(GPtrArray) alone = g_ptr_array_new_with_free_func((GDestroyNotify)hgm_scene_unref);
+  g_autoptr(GstHarness) first = harness_new(line, SMALL);
+  for (guint i = 0; i < 3; i++)
+    g_ptr_array_add(alone, label(first, street_frame(SMALL, i)));
+
+  g_autoptr(GstHarness) second = harness_new(line, SMALL);
+  for (guint i = 0; i < 3; i++) {
+    g_autoptr(GstHarness) other = harness_new(
+        i % 2 ? "hgmlabel model=drawn" : "hgmlabel model=street analysis-size=20000", SMALL);
+    hgm_scene_unref(label(other, street_frame(SMALL, 9)));
+    g_autoptr(HgmScene) beside = label(second, street_frame(SMALL, i));
+    g_assert_cmpfloat(agreement(alone->pdata[i], beside), ==, 1);
+  }
+}
+GST_END_TEST
+
 static const char *const alterations[] = {"structure=regions", "solver=icm",  "alpha=50",
                                           "beta=50",           "track=false", "analysis-size=20000",
                                           "orientation=180"};
@@ -190,6 +208,7 @@ GST_END_TEST
 void add_tests(TCase *tests) {
   tcase_add_test(tests, the_stages_find_the_truth_and_leave_the_pixels_alone);
   tcase_add_loop_test(tests, equivalent_lines_give_the_same_labels, 0, G_N_ELEMENTS(equivalents));
+  tcase_add_test(tests, another_camera_changes_no_label);
   tcase_add_loop_test(tests, each_setting_has_an_effect, 0, G_N_ELEMENTS(alterations));
   tcase_add_loop_test(tests, a_stage_out_of_order_says_what_is_missing, 0,
                       G_N_ELEMENTS(out_of_order));
