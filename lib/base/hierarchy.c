@@ -82,13 +82,13 @@ typedef struct {
   guint64 x, y; /* twice the sums of the pixels' centres */
 } Moment;
 
-/* Adds the band that starts at row @y: its runs, its ids, and its part of the regions. */
-static void add_band(HgmHierarchy *h, const HgmPieces *pieces, guint y, Moment *moments) {
-  const guint band = h->band;
+/* Adds the band of the pieces' @index-th row: its runs, its ids, and its part of the regions. */
+static void add_band(HgmHierarchy *h, const HgmPieces *pieces, guint index, Moment *moments) {
+  const guint band = h->band, y = index * band;
   HgmRun *runs = h->runs + h->first_run[y];
   HgmRegion *regions = h->regions;
   guint16 *ids = h->ids + (gsize)y * h->width;
-  const gsize n_runs = take_runs(pieces, y / band, runs);
+  const gsize n_runs = take_runs(pieces, index, runs);
   for (gsize i = 0; i < n_runs; i++) {
     const HgmRun run = runs[i];
     const guint area = band * (run.end - run.start);
@@ -113,8 +113,8 @@ static void add_finest_level(HgmHierarchy *h, const HgmPieces *pieces, HgmWorksp
   h->ids = g_new(guint16, (gsize)h->width * h->height + HGM_ALIGNMENT);
   h->runs = g_new(HgmRun, (gsize)pieces->n_runs * h->band);
   h->first_run = g_new0(guint32, h->height + 1);
-  for (guint y = 0; y < h->height; y += h->band)
-    add_band(h, pieces, y, moments);
+  for (guint index = 0; index * h->band < h->height; index++)
+    add_band(h, pieces, index, moments);
 
   for (guint i = 0; i < pieces->n_pieces; i++) {
     const float area = (float)(regions[i].area = pieces->pieces[i].area);

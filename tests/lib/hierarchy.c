@@ -93,7 +93,7 @@ static void check_hierarchy(const HgmHierarchy *h, const HgmImage *image, guint 
          run++) {
       ck_assert_uint_eq(run->start, x);
       for (; x < run->end; x++)
-        ck_assert_uint_eq(run->region, ids[y * h->width + x]);
+        ck_assert_uint_eq(run->region, h->ids[y * h->width + x]);
     }
     ck_assert_uint_eq(x, h->width);
   }
@@ -148,13 +148,13 @@ static void check_scan(const HgmPieces *p, const HgmImage *image, const guint32 
   const guint width = image->width;
   guint32 names[MAX_AREA], blues[MAX_AREA] = {0}, id_of_name[MAX_AREA];
   guint n_edges = 0;
-  for (guint i = 0, run = 0; i < width * ROWS; i++) {
+  for (guint i = 0, x = 0, run = 0; i < width * ROWS; i++, x = x + 1 < width ? x + 1 : 0) {
     names[i] = p->piece_of_run[run];
     blues[names[i]] += image->planes[2][i];
     id_of_name[names[i]] = ids[i];
-    n_edges += (i % width && ids[i] != ids[i - 1]) + (i >= width && ids[i] != ids[i - width]);
-    const gboolean ends = (i + 1) % width == 0 || ids[i] != ids[i + 1];
-    ck_assert_int_eq(p->run_ends[run] == i % width + 1, ends);
+    n_edges += (x > 0 && ids[i] != ids[i - 1]) + (i >= width && ids[i] != ids[i - width]);
+    const gboolean ends = x + 1 == width || ids[i] != ids[i + 1];
+    ck_assert_int_eq(p->run_ends[run] == x + 1, ends);
     run += ends;
   }
   for (guint name = 0; name < p->n_pieces; name++)
