@@ -8,7 +8,7 @@
 #include "elements/frames.h"
 
 #define MB (1024.0 * 1024)
-#define MOST_GROWTH 2.0 /* MB */
+#define MOST_GROWTH 0.5 /* MB */
 
 /* What the allocator has handed out, which fragmentation does not blur. */
 static double megabytes_in_use(void) {
