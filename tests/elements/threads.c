@@ -35,13 +35,19 @@ static void count_frame(GstElement *sink, GstBuffer *buffer, GstPad *pad, gint *
   g_atomic_int_inc(count);
 }
 
+/* Holds every frame until the source has ended. It and the overlay both draw with cairo, which
+ * passes freed clips between threads by atomics that ThreadSanitizer cannot see. */
+#define DRAWN_FIRST                                                                                \
+  "queue max-size-buffers=0 max-size-bytes=0 max-size-time=0 min-threshold-buffers=1000000"
+#define CAPS VIDEO(I420, 160, 90)
+
 GST_START_TEST(properties_change_while_playing) {
   g_autoptr(GstElement) pipeline =
-      pipeline_new("hgmtestsrc num-buffers=%d ! " VIDEO(
-                       I420, 160, 90) " ! hgmlabel name=label model=drawn ! "
-                                      "tee name=t ! queue ! hgmoverlay name=overlay ! fakesink "
-                                      "t. ! queue ! hgmmask name=mask classes=sky ! fakesink "
-                                      "name=sink signal-handoffs=true",
+      pipeline_new("hgmtestsrc num-buffers=%d ! " CAPS " ! " DRAWN_FIRST " ! "
+                   "hgmlabel name=label model=drawn ! "
+                   "tee name=t ! queue ! hgmoverlay name=overlay ! fakesink "
+                   "t. ! queue ! hgmmask name=mask classes=sky ! fakesink name=sink "
+                   "signal-handoffs=true",
                    N_FRAMES);
   gint n_frames = 0;
   g_signal_connect(child(pipeline, "sink"), "handoff", G_CALLBACK(count_frame), &n_frames);
